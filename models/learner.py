@@ -1,0 +1,45 @@
+"""What a learner is given, and what it must do."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of a model's inputs."""
+
+    dense: np.ndarray
+    """Float32, one row each, NaN where a value is unknown. It may have no columns."""
+    bags: sparse.csr_array | None = None
+    texts: Mapping[str, pa.Array] = field(default_factory=dict)
+    segments: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the run supplies to one fit, beside the learner's own settings."""
+
+    seed: int = 0
+    threads: int = 1
+    files: Mapping[str, Path] = field(default_factory=dict)
+    """Inputs that have no rows, such as word vectors."""
+    progress: Callable[[float], None] = lambda share_done: None
+
+
+class Learner(Protocol):
+    """Built as `Learner(context, **settings)`, once for each fold."""
+
+    def fit(self, batch: Batch, labels: np.ndarray) -> None: ...
+
+    def predict(self, batch: Batch) -> np.ndarray:
+        """Each row's probability, whatever else is in the batch."""
+        ...
