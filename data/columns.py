@@ -1,0 +1,161 @@
+"""Which columns hold a pair's two texts and its label."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from .ids import ID_NAMES, has_id_heading
+from .labels import LABEL_NAMES, is_label, label_candidates
+from .table import Table, quoted
+
+_TEXT_NAMES = [
+    (pattern.format(stem, one), pattern.format(stem, other))
+    for stem in ("question", "q", "sentence", "sent", "s", "text", "string", "title", "query")
+    for one, other in (("1", "2"), ("a", "b"), ("left", "right"), ("first", "second"))
+    for pattern in ("{0}_{1}", "{1}_{0}")
+]
+USUAL_NAMES = (*ID_NAMES, *LABEL_NAMES, *(name for pair in _TEXT_NAMES for name in pair))
+
+Texts = tuple[tuple[int, ...], tuple[int, ...]]
+"""The columns that are joined into the first text, and those of the second."""
+
+
+@dataclass(frozen=True)
+class PairColumns:
+    texts: Texts
+    label: int
+
+
+def names_in(option: str | None) -> list[str]:
+    """The headings that a --columns value mentions."""
+    parts = [part for role in (option or "").split(",") for part in (role, *role.split("+"))]
+    return [part for part in parts if not part.strip().isdecimal()]
+
+
+def training_columns(table: Table, option: str | None) -> PairColumns:
+    if option is not None:
+        return _chosen_columns(table, option)
+    labels = label_candidates(table)
+    texts = _text_candidates(table, labels)
+    if len(texts) != 2:
+        cause = "cannot tell which two columns hold the texts" if texts[2:] else "has no two text columns"
+    elif len(labels) != 1:
+        cause = "cannot tell which column is the label" if labels else "has no label column of 0 and 1"
+    else:
+        return PairColumns(((texts[0],), (texts[1],)), labels[0])
+    example = [
+        *(_typed(table, texts[:2]) + ["TEXT1", "TEXT2"][len(texts) :]),
+        *_typed(table, labels),
+        "LABEL",
+    ]
+    raise table.error(
+        f"{cause}. {table.listing()} Choose them by name or position, as in "
+        f"--columns {shlex.quote(','.join(example[:3]))}"
+    )
+
+
+def matching_texts(test: Table, train: Table, columns: PairColumns, *, chosen: bool) -> Texts:
+    """The test file's columns that correspond to the training file's texts."""
+    wanted = [column for text in columns.texts for column in text]
+    if train.header:
+        places = {
+            column: named[0] for column in wanted if len(named := test.named(train.header[column])) == 1
+        }
+    else:
+        # Without headings, the test file has the same columns, with or without the label.
+        ours, theirs = train.used_columns(), test.used_columns()
+        if len(theirs) != len(ours):
+            ours = [column for column in ours if column != columns.label]
+        places = dict(zip(ours, theirs, strict=True)) if len(ours) == len(theirs) and not test.header else {}
+    missing = [column for column in wanted if column not in places]
+    if not missing:
+        first, second = (tuple(places[column] for column in text) for text in columns.texts)
+        return first, second
+    # An unknown header over two text columns looks like a row, so "no header" needs train's agreement.
+    if not chosen and not places and (test.header or not train.header):
+        texts = _text_candidates(test, label_candidates(test))
+        if len(texts) == 2:
+            return (texts[0],), (texts[1],)
+    raise test.error(
+        f"has no single column to match column {train.name(missing[0])} of {train.path.name}. "
+        f"{test.listing()} Give both files the same headings."
+    )
+
+
+def read_text(table: Table, columns: tuple[int, ...]) -> pa.ChunkedArray:
+    """The columns joined with spaces. An empty part adds nothing, so an empty text stays empty."""
+    return reduce(_joined, map(table.cells, columns))
+
+
+def _joined(start: pa.ChunkedArray, end: pa.ChunkedArray) -> pa.ChunkedArray:
+    gap = pc.if_else(pc.or_(pc.equal(start, ""), pc.equal(end, "")), "", " ").cast(pa.large_string())
+    return pc.binary_join_element_wise(start, end, gap)
+
+
+def _text_candidates(table: Table, labels: list[int]) -> list[int]:
+    usual = [(table.named(one), table.named(other)) for one, other in _TEXT_NAMES]
+    if whole_pairs := [column for ones, others in usual if ones and others for column in ones + others]:
+        return whole_pairs
+    worded = [
+        column
+        for column in table.used_columns()
+        if column not in labels and not has_id_heading(table, column) and _is_worded(table.sample(column))
+    ]
+    # Beside question1, a column such as "notes" is no stand-in for a missing question2.
+    if halves := [column for ones, others in usual for column in ones + others]:
+        return worded if worded[2:] else halves[:1]
+    # Phrases outrank codes and categories. Scripts without spaces count as phrases.
+    phrased = [column for column in worded if _mostly(r"\s|[^\x00-\x7f]", table.sample(column))]
+    return phrased if len(phrased) >= 2 else worded
+
+
+def _is_worded(cells: list[str]) -> bool:
+    return _mostly(r"[^\W\d_]", cells) and not all(map(is_label, cells))
+
+
+def _mostly(pattern: str, cells: list[str]) -> bool:
+    return sum(bool(re.search(pattern, cell)) for cell in cells) > len(cells) / 2
+
+
+def _typed(table: Table, columns: list[int]) -> list[str]:
+    """How to name these columns in --columns."""
+    return [
+        name if "," not in (name := table.name(column)) and table.named(name) == [column] else str(column + 1)
+        for column in columns
+    ]
+
+
+def _chosen_columns(table: Table, option: str) -> PairColumns:
+    header = table.header or []
+    roles = [
+        [role] if role in header else [part.strip() for part in role.split("+")]
+        for role in map(str.strip, option.split(","))
+    ]
+    if len(roles) != 3 or len(roles[2]) != 1:
+        raise InputError(
+            f"--columns takes TEXT1,TEXT2,LABEL, not {option!r}. Join a text's columns with +, as in "
+            "subject1+body1,subject2+body2,label."
+        )
+    # Numbers are headings only if everything is one, as in a DataFrame with the columns 0, 1 and 2.
+    all_headings = all(part in header for role in roles for part in role)
+    first, second, (label,) = (tuple(_column(table, part, all_headings) for part in role) for role in roles)
+    if first == second or label in first + second:
+        raise InputError(f"--columns {option} uses one column twice. It takes TEXT1,TEXT2,LABEL.")
+    return PairColumns((first, second), label)
+
+
+def _column(table: Table, name: str, is_heading: bool) -> int:
+    if name.isdecimal() and not is_heading:
+        found = [int(name) - 1] if 1 <= int(name) <= len(table.columns) else []
+    else:
+        exact = [column for column, heading in enumerate(table.header or []) if heading == name]
+        found = exact or table.named(name)
+    if len(found) != 1:
+        count = "several columns" if found else "no column"
+        raise table.error(f"has {count} {quoted(name)}, which --columns asks for. {table.listing()}")
+    return found[0]

@@ -1,0 +1,40 @@
+"""A user's DataFrame as a file, so that it passes the same checks as any other input."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import InputError
+from .grid import cell_text
+from .ids import ID_NAMES
+from .table import plain_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def write_frame(frame: "pd.DataFrame", path: str | Path) -> None:
+    """Write every column as text. Equal content gives equal bytes."""
+    names = [str(name) for name in frame.columns]
+    columns = [frame.iloc[:, position] for position in range(len(names))]
+    # An index is left out unless it is the id, as after set_index("test_id"). Last, it shifts no position.
+    index_name = plain_name(str(frame.index.name))
+    if index_name in map(plain_name, ID_NAMES) and index_name not in map(plain_name, names):
+        names.append(str(frame.index.name))
+        columns.append(frame.index.to_series())
+    texts = [_as_text(name, column) for name, column in zip(names, columns, strict=True)]
+    pq.write_table(pa.Table.from_arrays(texts, names=names), path)
+
+
+def _as_text(name: str, column: "pd.Series") -> pa.Array:
+    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+    try:
+        texts = [
+            "" if missing else value if isinstance(value, str | bytes) else cell_text(value)
+            for value, missing in cells
+        ]
+        return pa.array(texts, pa.large_string())
+    except (UnicodeError, pa.ArrowInvalid) as error:
+        raise InputError(f"Column {name} of the DataFrame holds text that is not valid UTF-8.") from error

@@ -1,0 +1,43 @@
+"""JSON Lines: one object a line."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import InputError
+from .grid import cell_text, collect_columns
+from .opening import text_lines
+from .table import Table
+
+# Numbers stay text, so that an id such as 1e5 comes back as typed.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
+
+
+def read_json_lines(path: Path, stream: IO[bytes]) -> Table:
+    records = list(_records(path, stream))
+    if not records:
+        raise InputError(f"{path}: is empty.")
+    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    rows = ((line, [cell_text(record.get(key)) for key in keys]) for line, record in records)
+    try:
+        columns, lines = collect_columns(path, rows, len(keys))
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{path}: a text holds half of a surrogate pair, {error.object[error.start]!a}."
+        ) from error
+    return Table(path, [key.strip() for key in keys], columns, lines)
+
+
+def _records(path: Path, stream: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(text_lines(path, stream), start=1):
+        if not line.strip():
+            continue
+        problem = f"{path}, line {number}: JSON Lines needs one whole object on each line"
+        try:
+            record = _DECODER.decode(line)
+        except json.JSONDecodeError as error:
+            raise InputError(f"{problem} ({error.msg}: character {error.pos + 1}).") from error
+        if not isinstance(record, dict):
+            raise InputError(f"{problem}.")
+        yield number, record

@@ -1,0 +1,90 @@
+"""A user's table, whatever its format: every cell as text, and the line that each row came from."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+
+_SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str] | None
+    columns: list[pa.ChunkedArray]
+    """Large strings. A null marks a cell that a short line lacks; an empty cell is the empty text."""
+    lines: np.ndarray
+    line_word: str = "line"
+    notes: tuple[str, ...] = ()
+    """What was skipped or assumed, for the run to print."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def name(self, column: int) -> str:
+        """The column's heading, or its position from 1 where it has none."""
+        return (self.header[column] if self.header else "") or str(column + 1)
+
+    def named(self, *names: str) -> list[int]:
+        """The columns with one of these headings, whatever their case, spacing and punctuation."""
+        wanted = {plain_name(name) for name in names} - {""}
+        return [column for column, name in enumerate(self.header or []) if plain_name(name) in wanted]
+
+    def cells(self, column: int) -> pa.ChunkedArray:
+        cells = self.columns[column]
+        if (row := first_true(cells.is_null())) is not None:
+            raise self.error(
+                f"the line ends before column {self.name(column)}. Is it cut short, or does a text hold "
+                "a line break without quotes around it?",
+                row,
+            )
+        return cells
+
+    def sample(self, column: int) -> list[str]:
+        """The column's first cells that are not blank."""
+        cells = self.columns[column][:_SAMPLE_ROWS].drop_null().to_pylist()
+        return [cell.strip() for cell in cells if cell.strip()]
+
+    def used_columns(self) -> list[int]:
+        """All but the stray columns, which have neither a heading nor content."""
+        return [
+            column
+            for column in range(len(self.columns))
+            if (self.header and self.header[column]) or self.sample(column)
+        ]
+
+    def listing(self) -> str:
+        """The columns, for a message that asks the user to choose."""
+        shown = [
+            f"{column + 1} {quoted(self.name(column) if self.header else self.sample(column)[0])}"
+            for column in self.used_columns()[:40]
+        ]
+        lead = "Its columns are" if self.header else "It has no header, and its columns begin"
+        return f"{lead}: {', '.join(shown)}."
+
+    def place(self, row: int) -> str:
+        return f"{self.line_word} {self.lines[row]}"
+
+    def error(self, cause: str, row: int | None = None) -> InputError:
+        return InputError(f"{self.path}{'' if row is None else ', ' + self.place(row)}: {cause}")
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def quoted(cell: str) -> str:
+    """A cell as a message shows it: short, and with control characters made visible."""
+    return repr(cell if len(cell) <= 40 else cell[:37] + "...")
+
+
+def first_true(mask: pa.Array | pa.ChunkedArray) -> int | None:
+    row = pc.index(mask, True).as_py()
+    return None if row < 0 else row
