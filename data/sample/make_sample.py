@@ -14,7 +14,7 @@ TRAIN_ROWS, TEST_ROWS = 2400, 600
 DUPLICATE_SHARE = 0.37
 LABEL_NOISE = 0.02
 # A question that is worded afresh occurs nowhere else, which gives the graph its leaves and lone pairs.
-FRESH_DUPLICATES, FRESH_OTHERS = 0.3, 0.5
+FRESH_SHARE = 0.55
 OPENINGS = ("Quick question: ", "Honest question. ", "Just curious: ", "Hi, ", "Serious question: ")
 CLOSINGS = (" Any advice?", " Please explain.", " Thanks in advance.", " Does anyone know?", " Any ideas?")
 
@@ -56,8 +56,8 @@ def worded_afresh(text: str, rng: random.Random) -> str:
     )
 
 
-def pair_of(one: str, other: str, label: int, fresh_share: float, rng: random.Random) -> Pair:
-    if rng.random() < fresh_share:
+def pair_of(one: str, other: str, label: int, rng: random.Random) -> Pair:
+    if rng.random() < FRESH_SHARE:
         one = worded_afresh(one, rng)
         other = worded_afresh(other, rng) if rng.random() < 0.6 else other
     return one, other, label
@@ -67,13 +67,14 @@ def duplicates(questions: list[Question], rng: random.Random) -> Iterator[Pair]:
     """A popular question gives a clique of its phrasings, and the others a pair or two."""
     for question in rng.sample(questions, len(questions)):
         pairs = list(combinations(question.phrasings, 2))
-        count = len(pairs) if rng.random() < 0.25 else rng.randint(1, 2)
-        for one, other in rng.sample(pairs, count):
-            yield pair_of(one, other, 1, FRESH_DUPLICATES, rng)
+        if rng.random() < 0.25:
+            yield from ((one, other, 1) for one, other in pairs)
+        else:
+            yield from (pair_of(*pair, 1, rng) for pair in rng.sample(pairs, rng.randint(1, 2)))
 
 
 def non_duplicates(questions: list[Question], rng: random.Random) -> Iterator[Pair]:
-    hubs = rng.sample(questions, 6)
+    hubs = rng.sample(questions, 4)
     while True:
         is_hub = rng.random() < 0.06
         question = rng.choice(hubs if is_hub else questions)
@@ -88,7 +89,7 @@ def non_duplicates(questions: list[Question], rng: random.Random) -> Iterator[Pa
         wording = 0 if is_hub else rng.randrange(len(question.phrasings))
         alike = other.phrasings[wording % len(other.phrasings)]
         text = alike if rng.random() < 0.55 else rng.choice(other.phrasings)
-        yield pair_of(text, question.phrasings[wording], 0, FRESH_OTHERS, rng)
+        yield pair_of(text, question.phrasings[wording], 0, rng)
 
 
 def labelled_pairs(rng: random.Random) -> list[Pair]:
