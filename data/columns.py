@@ -67,11 +67,7 @@ def matching_texts(test: Table, train: Table, columns: PairColumns, *, chosen: b
             column: named[0] for column in wanted if len(named := test.named(train.header[column])) == 1
         }
     else:
-        # Without headings, the test file has the same columns, with or without the label.
-        ours, theirs = train.used_columns(), test.used_columns()
-        if len(theirs) != len(ours):
-            ours = [column for column in ours if column != columns.label]
-        places = dict(zip(ours, theirs, strict=True)) if len(ours) == len(theirs) and not test.header else {}
+        places = _places_by_order(test, train, columns.label)
     missing = [column for column in wanted if column not in places]
     if not missing:
         first, second = (tuple(places[column] for column in text) for text in columns.texts)
@@ -90,6 +86,16 @@ def matching_texts(test: Table, train: Table, columns: PairColumns, *, chosen: b
 def read_text(table: Table, columns: tuple[int, ...]) -> pa.ChunkedArray:
     """The columns joined with spaces. An empty part adds nothing, so an empty text stays empty."""
     return reduce(_joined, map(table.cells, columns))
+
+
+def _places_by_order(test: Table, train: Table, label: int) -> dict[int, int]:
+    """Without headings, the test file needs the same kinds of column, with or without the label."""
+    theirs = test.used_columns()
+    kinds = [_is_worded(test.sample(column)) for column in theirs]
+    for ours in (train.used_columns(), [column for column in train.used_columns() if column != label]):
+        if not test.header and kinds == [_is_worded(train.sample(column)) for column in ours]:
+            return dict(zip(ours, theirs, strict=True))
+    return {}
 
 
 def _joined(start: pa.ChunkedArray, end: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -46,6 +46,9 @@ def read_dataset(sources: Sources, columns: str | None = None) -> Dataset:
     texts = [read_text(train, text) for text in roles.texts]
     labels = read_labels(train, roles.label)
     _check_trainable(train, labels)
+    for text, cells in zip(roles.texts, texts, strict=True):
+        if pc.all(pc.equal(cells, "")).as_py():
+            raise train.error(f"column {train.name(text[0])} is empty in every row.")
     test = _choose_test(sources, train, roles, chosen=columns is not None)
     left, right = (
         pa.chunked_array(ours.chunks + theirs.chunks) for ours, theirs in zip(texts, test.texts, strict=True)

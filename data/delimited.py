@@ -2,9 +2,11 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
@@ -17,7 +19,8 @@ from .table import Table
 
 _SEPARATORS = ",\t;|"
 _SAMPLE_LINES = 100
-_SAMPLE_LINE_CHARACTERS = 5000
+_SAMPLE_LINE_CHARACTERS = 20_000
+_PADDING_CHARACTERS = 300
 
 
 class _BareQuoteInTsv(InputError):
@@ -25,6 +28,8 @@ class _BareQuoteInTsv(InputError):
 
 
 def read_delimited(path: Path, names: Iterable[str]) -> Table:
+    # The limit is the whole process's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     try:
         return _read(path, names, quoting=True)
     except _BareQuoteInTsv:
@@ -37,37 +42,52 @@ def _read(path: Path, names: Iterable[str], *, quoting: bool) -> Table:
     with opened(path) as (stream, _):
         lines = text_lines(path, stream)
         head = list(islice(lines, _SAMPLE_LINES))
-        if head and "\0" in head[0]:
-            raise InputError(f"{path}, line 1: holds zero bytes, so the encoding is not UTF-8.")
-        rows = _rows(path, chain(head, lines), _separator(head), quoting)
+        if head and head[0].count("\0") > len(head[0]) / 4:
+            raise InputError(f"{path}, line 1: is full of zero bytes, so the encoding is not UTF-8.")
+        sample = [line.replace("\0", "") for line in head if line.strip()]
+        separator = _separator(sample)
+        reader = csv.reader(
+            chain(head, lines),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+            skipinitialspace=_is_padded(sample, separator),
+            strict=True,
+        )
+        rows = _numbered_rows(path, reader, is_tsv=separator == "\t", quoting=quoting)
         return table_of_rows(path, rows, names, spreadsheet=False)
 
 
-def _separator(head: list[str]) -> str:
-    sample = "".join(line for line in head if line.strip() and len(line) < _SAMPLE_LINE_CHARACTERS)
+def _separator(sample: list[str]) -> str:
     # Left to itself, the detector would also try apostrophes as quotes and any symbol as an escape.
     dialects = [
         SimpleDialect(separator, quote, "")
         for separator in _SEPARATORS
         for quote in ('"', "")
-        if any(separator in line for line in head)
+        if any(separator in line for line in sample)
     ]
     if not dialects:
         return "\t"
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    # Its parser refuses long cells. A long line is left out, or cut if there is no other.
+    short = [line for line in sample if len(line) < _SAMPLE_LINE_CHARACTERS]
+    text = "".join(short) or sample[0][:_SAMPLE_LINE_CHARACTERS]
+    scores = ConsistencyDetector().compute_consistency_scores(text, dialects)
     return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or "\t"
 
 
-def _rows(path: Path, lines: Iterator[str], separator: str, quoting: bool) -> Iterator[Row]:
-    # The limit is the whole process's, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    reader = csv.reader(
-        lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE, strict=True
-    )
+def _is_padded(sample: list[str], separator: str) -> bool:
+    """Whether separators are followed by a space, as in a typed file. One line alone can mislead."""
+    votes = 0
+    for line in sample:
+        with suppress(csv.Error):
+            votes += csv.Sniffer().sniff(line[:_PADDING_CHARACTERS], separator).skipinitialspace
+    return votes > 0.8 * len(sample)
+
+
+def _numbered_rows(path: Path, reader: Any, *, is_tsv: bool, quoting: bool) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if separator == "\t" and reader.line_num > line and _reads_as_whole_rows(cells):
+            if is_tsv and reader.line_num > line and _reads_as_whole_rows(cells):
                 raise InputError(
                     f"{path}, line {line}: the lines up to {reader.line_num} are either one row with a "
                     "quoted text, or several rows with bare quote marks. Save the file as CSV or Excel."
@@ -81,7 +101,7 @@ def _rows(path: Path, lines: Iterator[str], separator: str, quoting: bool) -> It
             else "a quoted text is not closed, or goes on after its closing quote. "
             'Inside quotes, write a quote mark twice ("").'
         )
-        kind = _BareQuoteInTsv if separator == "\t" and quoting else InputError
+        kind = _BareQuoteInTsv if is_tsv and quoting else InputError
         raise kind(f"{path}, line {line}: {cause}") from error
 
 

@@ -16,7 +16,8 @@ from .header import find_header
 from .limits import check_size
 from .table import Table, quoted
 
-Row = tuple[int, list[str]]
+Row = tuple[int, list[Any]]
+"""A line's number and its cells."""
 
 _HEAD_ROWS = 200
 # Small batches keep Python's strings in the processor's cache, and away from the garbage collector.
@@ -24,7 +25,8 @@ _BATCH_ROWS = 512
 
 
 def table_of_rows(path: Path, rows: Iterable[Row], names: Iterable[str], *, spreadsheet: bool) -> Table:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    blank_lines: list[int] = []
+    filled = _filled_rows(rows, blank_lines)
     head = list(islice(filled, _HEAD_ROWS))
     if not head:
         raise InputError(f"{path}: is empty.")
@@ -41,7 +43,20 @@ def table_of_rows(path: Path, rows: Iterable[Row], names: Iterable[str], *, spre
             notes = (f"skipped what stands above the header, from {quoted(''.join(head[0][1]).strip())}",)
         head = head[header_index + 1 :]
     columns, lines = collect_columns(path, chain(head, filled), width)
-    return Table(path, header, columns, lines, "row" if spreadsheet else "line", notes)
+    line_word = "row" if spreadsheet else "line"
+    # A pair of two empty texts looks the same, so the user is told.
+    if gaps := [line for line in blank_lines if len(lines) and lines[0] - 1 <= line < lines[-1]]:
+        notes += (f"skipped rows of empty cells: {len(gaps):,}, from {line_word} {gaps[0]}",)
+    return Table(path, header, columns, lines, line_word, notes)
+
+
+def _filled_rows(rows: Iterable[Row], blank_lines: list[int]) -> Iterator[Row]:
+    for row in rows:
+        cells = row[1]
+        if cells and (cells[0].strip() or any(map(str.strip, cells))):
+            yield row
+        elif len(cells) > 1:
+            blank_lines.append(row[0])
 
 
 def collect_columns(path: Path, rows: Iterator[Row], width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:

@@ -9,6 +9,7 @@ from .table import plain_name
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 _SENTENCE_ENDS = tuple(".?!。？！؟")
+_LABELS_OR_HEADINGS = {"y", "n", "t", "f", "duplicate"}
 
 
 def find_header(rows: list[list[str]], names: Iterable[str]) -> int | None:
@@ -17,28 +18,47 @@ def find_header(rows: list[list[str]], names: Iterable[str]) -> int | None:
     What stands above a header is a title. Without a header every row is data, so that none is lost.
     """
     known = {plain_name(name) for name in names} - {""}
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    rows = [[cell.strip() for cell in row] for row in rows]
+    filled = [list(filter(None, row)) for row in rows]
+    known_counts = [len(known.intersection(map(plain_name, cells))) for cells in filled] + [0]
     usual_count = median_high(map(len, filled))
-    for index, cells in enumerate(filled):
-        known_count = len(known.intersection(map(plain_name, cells)))
-        has_value = any(map(_is_value, cells))
-        if known_count >= 2:
+    for index, row in enumerate(rows):
+        below = rows[index + 1 :]
+        if known_counts[index] >= 2 or _is_numbering(filled[index]):
             return index
-        if len(cells) >= usual_count:
-            if has_value or sum(cell.endswith(_SENTENCE_ENDS) for cell in cells) >= 2:
-                return None
-            return index if known_count or _heads_values(rows[index], rows[index + 1 :]) else None
+        if len(filled[index]) < usual_count:
+            continue
+        if known_counts[index + 1] >= 2 and not _is_data(below[0], below[1:]):
+            return index + 1
+        if _is_data(row, below):
+            return None
+        return index if known_counts[index] or _heads_values(row, below) else None
     return None
 
 
-def _is_value(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip())) or is_label(cell)
+def _is_numbering(cells: list[str]) -> bool:
+    """pandas heads unnamed columns with 0, 1, 2."""
+    return len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
+
+
+def _is_data(row: list[str], below: list[list[str]]) -> bool:
+    return sum(cell.endswith(_SENTENCE_ENDS) for cell in row) >= 2 or any(
+        cell in _column(below, column) if cell.lower() in _LABELS_OR_HEADINGS else _is_value(cell)
+        for column, cell in enumerate(row)
+    )
 
 
 def _heads_values(row: list[str], below: list[list[str]]) -> bool:
     """Whether a word in `row` stands over a column of numbers or labels."""
     return any(
-        heading.strip()
-        and sum(_is_value(cells[column]) for cells in below if column < len(cells)) > 0.9 * len(below)
+        heading and sum(map(_is_value, _column(below, column))) > 0.9 * len(below)
         for column, heading in enumerate(row)
     )
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or is_label(cell)
+
+
+def _column(rows: list[list[str]], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row)]

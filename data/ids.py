@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .labels import is_label
 from .table import Table, first_true, quoted
 
 ID_NAMES = ("test_id", "id", "pair_id", "row_id", "idx", "index")
@@ -28,9 +29,12 @@ def find_id(table: Table, taken: Collection[int], preferred: str = "") -> int | 
     if not candidates and len(free) == 1 and free[0] == table.used_columns()[0]:
         # An empty heading marks the index that pandas or R wrote.
         candidates = free if not table.header or table.header[free[0]] else []
-    if len(candidates) == 1 and len(table.columns[candidates[0]].unique()) > 0.9 * len(table):
-        return candidates[0]
-    return None
+    if len(candidates) != 1:
+        return None
+    # A few repeats do not disqualify the column, so that they are reported. Two rows' labels can differ too.
+    is_distinct = len(table.columns[candidates[0]].unique()) > 0.9 * len(table)
+    is_unnamed_label = not table.header and all(map(is_label, table.sample(candidates[0])))
+    return candidates[0] if is_distinct and not is_unnamed_label else None
 
 
 def read_ids(table: Table, column: int | None) -> pa.Array:

@@ -12,8 +12,8 @@ LABEL_NAMES = (
     *("is_duplicate", "duplicate", "is_dup", "dup", "label", "labels", "gold_label", "target", "y"),
     *("class", "quality", "match", "is_match", "same", "is_same", "paraphrase", "is_paraphrase"),
 )
-_TRUE = r"1([.,]0+)?|1\.0+e\+00|true|t|yes|y|duplicate"
-_FALSE = r"0([.,]0+)?|0\.0+e\+00|false|f|no|n|no[nt][ _-]?duplicate"
+_TRUE = r"1([.,]0+)?(e\+00)?|true|t|yes|y|duplicate"
+_FALSE = r"0([.,]0+)?(e\+00)?|false|f|no|n|no[nt][ _-]?duplicate"
 
 
 def is_label(cell: str) -> bool:

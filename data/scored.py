@@ -43,7 +43,8 @@ def read_scored(submission: str | Path, solution: str | Path) -> tuple[np.ndarra
     if (row := first_true(rows.is_null())) is not None:
         raise submitted.error(
             f"lacks {rows.null_count:,} of the {len(ids):,} ids in {truth.path.name}. "
-            f"The first is {quoted(ids[row].as_py())}, from {truth.place(row)} there."
+            f"The first is {quoted(ids[row].as_py())}, from {truth.place(row)} there; "
+            f"the ids here begin with {quoted(submitted_ids[0].as_py())}."
         )
     return labels, probabilities[rows.to_numpy()]
 

@@ -19,7 +19,7 @@ class Table:
     path: Path
     header: list[str] | None
     columns: list[pa.ChunkedArray]
-    """Large strings. A null marks a cell that a short line lacks; an empty cell is the empty text."""
+    """Large strings. A null marks a cell that its line lacks; an empty cell is the empty text."""
     lines: np.ndarray
     line_word: str = "line"
     notes: tuple[str, ...] = ()
@@ -41,8 +41,8 @@ class Table:
         cells = self.columns[column]
         if (row := first_true(cells.is_null())) is not None:
             raise self.error(
-                f"the line ends before column {self.name(column)}. Is it cut short, or does a text hold "
-                "a line break without quotes around it?",
+                f"has nothing for column {self.name(column)}, not even an empty cell. Is the line cut short, "
+                "or does a text hold a line break without quotes around it?",
                 row,
             )
         return cells

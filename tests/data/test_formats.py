@@ -1,0 +1,193 @@
+import bz2
+import csv
+import gzip
+import json
+import lzma
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from qastack.data import limits
+from qastack.data.reader import read_table
+from qastack.errors import InputError
+
+HEADER = ("question1", "question2", "is_duplicate")
+COMPRESSORS = {
+    "": bytes,
+    ".gz": gzip.compress,
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
+    ".zst": lambda content: pa.compress(content, "zstd", asbytes=True),
+}
+
+
+def save_workbook(path, **sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.fixture(params=["csv", "jsonl", "parquet", "xlsx"])
+def each_format(request, tmp_path, save, rows):
+    path = tmp_path / f"pairs.{request.param}"
+    records = [dict(zip(HEADER, row, strict=True)) for row in rows]
+    if request.param == "xlsx":
+        save_workbook(path, notes=[["Made by the support team"]], pairs=[["Title"], [], HEADER, *rows])
+    elif request.param == "parquet":
+        pq.write_table(pa.Table.from_pylist([{**record, "tags": ["a"]} for record in records]), path)
+    else:
+        save(path.name, "\n".join(map(json.dumps, records)) if request.param == "jsonl" else [HEADER, *rows])
+    return path
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_every_format_under_every_compression(each_format, suffix, save, rows, read_rows):
+    assert read_rows(save(each_format.name + suffix, COMPRESSORS[suffix](each_format.read_bytes()))) == rows
+
+
+def test_a_zip_takes_its_format_from_its_one_visible_file(each_format, tmp_path, rows, read_rows):
+    with zipfile.ZipFile(tmp_path / "train.zip", "w") as archive:
+        archive.write(each_format, f"export/{each_format.name}")
+        archive.writestr(f"__MACOSX/._{each_format.name}", "")
+    assert read_rows(tmp_path / "train.zip") == rows
+    with zipfile.ZipFile(tmp_path / "train.zip", "a") as archive:
+        archive.writestr("test.csv", "")
+    with pytest.raises(InputError, match="should hold one file"):
+        read_rows(tmp_path / "train.zip")
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+def test_a_truncated_archive_is_refused(train, suffix, save):
+    with pytest.raises(InputError, match="cannot be read"):
+        read_table(save(f"train.csv{suffix}", COMPRESSORS[suffix](train.read_bytes())[:-20]))
+
+
+awkward_text = st.text(st.sampled_from("ab \"',;|\t\n\r\\#\0é😀\u2028\ufeff"), max_size=12) | st.text(
+    max_size=8
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(
+    texts=st.lists(st.tuples(awkward_text, awkward_text), min_size=1, max_size=8),
+    delimiter=st.sampled_from(",;|\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_the_csv_module_writes_comes_back(tmp_path_factory, as_csv, texts, delimiter, quoting):
+    rows = [[str(number), *pair] for number, pair in enumerate(texts)]
+    path = tmp_path_factory.getbasetemp() / "round_trip.csv"
+    header = ["id", "one", "other"]
+    content = as_csv([header, *rows], delimiter=delimiter, quoting=quoting, lineterminator="\r\n")
+    path.write_bytes(content.encode())
+    try:
+        table = read_table(path, header)
+    except InputError as error:
+        assert delimiter == "\t" and "either one row" in str(error)
+    else:
+        assert [column.to_pylist() for column in table.columns] == [list(c) for c in zip(*rows, strict=True)]
+
+
+LAYOUTS = {
+    "byte order mark": lambda text: "\ufeff" + text,
+    "windows line ends": lambda text: text.replace("\n", "\r\n"),
+    "old mac line ends": lambda text: text.replace("\n", "\r"),
+    "no last line end": str.rstrip,
+    "titles": lambda text: "Pairs, second batch\nExported:,2024\n\n" + text,
+    "separator hint": lambda text: "sep=,\n" + text,
+    "headings in two rows": lambda text: "Old,New,Verdict\n" + text,
+    "empty rows": lambda text: "\n" + text.replace("1\n", "1\n,,\n \n"),
+    "stray columns": lambda text: "".join(f",{line},,\n" for line in text.splitlines()),
+    "spaces after separators": lambda text: text.replace('",', '", ').replace("?,", "?, "),
+    "no header": lambda text: text.split("\n", 1)[1],
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout, train, save, rows, read_rows):
+    assert read_rows(save("saved.csv", LAYOUTS[layout](train.read_text("utf-8")))) == rows
+
+
+def test_skipped_rows_are_reported(save):
+    table = read_table(save("test.csv", "My title\na,b\nx,y\n,\nz,w\n,\n"), ["a", "b"])
+    assert table.lines.tolist() == [3, 5]
+    assert table.notes == (
+        "skipped what stands above the header, from 'My title'",
+        "skipped rows of empty cells: 1, from line 4",
+    )
+
+
+@pytest.mark.parametrize("start", [0, 1000])
+def test_bare_quote_marks_in_tsv_swallow_no_row(start, save, rows, read_rows):
+    rows = rows * 20
+    rows[start : start + 3] = [('"Open', "a", 0), ('"Yes," she said', "b", 1), ('"Whole"', 'c 5"', 0)]
+    assert read_rows(save("train.tsv", "".join(f"{a}\t{b}\t{label}\n" for a, b, label in rows))) == rows
+
+
+def test_a_long_cell_is_read_whole(save, rows, read_rows):
+    rows[0] = ("A, b. " * 200_000, "z", 1)
+    assert read_rows(save("train.csv", [HEADER, *rows])) == rows
+
+
+def test_json_numbers_stay_as_typed(save):
+    table = read_table(save("test.jsonl", '{"id": 1e5, "text": null}\n\n{"text": 1.50, "id": "007"}\n'))
+    assert [column.to_pylist() for column in table.columns] == [["1e5", "007"], ["", "1.50"]]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path, rows, read_rows):
+    book = openpyxl.load_workbook(save_workbook(tmp_path / "pairs.xlsx", pairs=[HEADER, *rows]))
+    book["pairs"].merge_cells("A2:A3")
+    book.save(tmp_path / "pairs.xlsx")
+    assert read_rows(tmp_path / "pairs.xlsx") == [rows[0], (rows[0][0], *rows[1][1:]), *rows[2:]]
+
+
+def test_a_workbook_with_two_tables_is_refused(tmp_path, rows):
+    with pytest.raises(InputError, match="several sheets: old, new"):
+        read_table(save_workbook(tmp_path / "pairs.xlsx", old=rows, new=rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "a.csv: is empty"),
+        ("a.csv", "a,b\n", "has a header but no rows"),
+        ("a.csv", "a,b\nx,y\ncafé,z\n".encode("cp1252"), "line 3: the encoding is not UTF-8"),
+        ("a.csv", b"a,b\n" + b"x,y\n" * 9000 + b"\xe9,z\n", "line 9002: the encoding is not UTF-8"),
+        ("a.csv", "a,b\nx,y\n".encode("utf-16"), "line 1: the encoding is not UTF-8"),
+        ("a.csv", "a,b\nx,y\n".encode("utf-16-le"), "line 1: .* the encoding is not UTF-8"),
+        ("a.csv", 'a,b\n"x\ny",z\nv,w,u\n', "line 4: has 3 cells, but the table has 2 columns"),
+        ("a.csv", "a,b,\nx,y,\nv,w,u\n", "line 3: has 3 cells"),
+        ("a.csv", 'a,b\nx,y\n"v,w\nt,u\n', "line 3: a quoted text is not closed"),
+        ("a.csv", 'a,b\n"say \\"x\\"",y\n', "line 2: .* write a quote mark twice"),
+        ("a.csv", "a,b\nx,y\na,b\nv,w\n", "line 3: repeats the header"),
+        ("a.tsv", 'a\tb\n"x\ty\nv 5"\tw\n', "line 2: the lines up to 3 are either one row"),
+        ("a.csv", "a,b\nx,y\nv," + "w" * 2_000_001, "line 3: a cell is longer than the limit"),
+        ("a.jsonl", '{"a": "' + "w" * 2_000_001 + '"}', "line 1: a cell is longer than the limit"),
+        ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: JSON Lines needs one whole object"),
+        ("a.json", '[{"a": 1}]', "line 1: JSON Lines needs one whole object"),
+        ("a.jsonl", '{"a": "\\ud83d"}', "half of a surrogate pair"),
+        ("a.xlsx", "a,b\n", "cannot be read as a workbook"),
+        ("a.parquet", "a,b\n", "cannot be read as parquet"),
+        ("a.csv.gz", "a,b\n", "not what its name says"),
+        ("a.zip", "a,b\n", "not what its name says"),
+    ],
+    ids=lambda value: repr(value[:24]),
+)
+def test_bad_files(name, content, message, save):
+    with pytest.raises(InputError, match=message):
+        read_table(save(name, content), ["a", "b"])
+
+
+@pytest.mark.parametrize(("limit", "message"), [("MAX_ROWS", "more rows than"), ("MAX_BYTES", "larger than")])
+def test_size_limits(limit, message, each_format, monkeypatch):
+    monkeypatch.setattr(limits, limit, 59)
+    with pytest.raises(InputError, match=message):
+        read_table(each_format)
