@@ -1,10 +1,10 @@
 """CSV, TSV and their kin. CleverCSV picks the separator, and the standard csv module reads strictly."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +15,20 @@ from ..errors import InputError
 from .grid import Row, table_of_rows
 from .limits import CELL_TOO_LONG, MAX_CELL_CHARACTERS
 from .opening import opened, text_lines
-from .table import Table
+from .table import Table, plain_names
 
 _SEPARATORS = ",\t;|"
 _SAMPLE_LINES = 100
+_HEADER_LINES = 10
 _SAMPLE_LINE_CHARACTERS = 20_000
-_PADDING_CHARACTERS = 300
+_PREFIX_CHARACTERS = 300
 
 
 class _BareQuoteInTsv(InputError):
     """A tab-separated file has a quote mark that CSV's quoting does not allow."""
 
 
-def read_delimited(path: Path, names: Iterable[str]) -> Table:
+def read_delimited(path: Path, names: Collection[str]) -> Table:
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     try:
@@ -38,14 +39,14 @@ def read_delimited(path: Path, names: Iterable[str]) -> Table:
         return replace(table, notes=(*table.notes, "quote marks are read as part of the text"))
 
 
-def _read(path: Path, names: Iterable[str], *, quoting: bool) -> Table:
+def _read(path: Path, names: Collection[str], *, quoting: bool) -> Table:
     with opened(path) as (stream, _):
         lines = text_lines(path, stream)
         head = list(islice(lines, _SAMPLE_LINES))
         if head and head[0].count("\0") > len(head[0]) / 4:
             raise InputError(f"{path}, line 1: is full of zero bytes, so the encoding is not UTF-8.")
         sample = [line.replace("\0", "") for line in head if line.strip()]
-        separator = _separator(sample)
+        separator = _separator(sample, names)
         reader = csv.reader(
             chain(head, lines),
             delimiter=separator,
@@ -57,16 +58,18 @@ def _read(path: Path, names: Iterable[str], *, quoting: bool) -> Table:
         return table_of_rows(path, rows, names, spreadsheet=False)
 
 
-def _separator(sample: list[str]) -> str:
-    # Left to itself, the detector would also try apostrophes as quotes and any symbol as an escape.
-    dialects = [
-        SimpleDialect(separator, quote, "")
-        for separator in _SEPARATORS
-        for quote in ('"', "")
-        if any(separator in line for line in sample)
-    ]
-    if not dialects:
+def _separator(sample: list[str], names: Collection[str]) -> str:
+    # The detector favours many columns, so texts with the same number of commas can outvote a header or
+    # a tab in every line. Those two leave it nothing to decide.
+    known = plain_names(names)
+    for line, separator in product(sample[:_HEADER_LINES], _SEPARATORS):
+        if len(known & plain_names(line[:_PREFIX_CHARACTERS].split(separator))) >= 2:
+            return separator
+    present = [separator for separator in _SEPARATORS if any(separator in line for line in sample)]
+    if not present or all("\t" in line for line in sample):
         return "\t"
+    # Left to itself, it would also try apostrophes as quotes and any symbol as an escape.
+    dialects = [SimpleDialect(separator, quote, "") for separator in present for quote in ('"', "")]
     # Its parser refuses long cells. A long line is left out, or cut if there is no other.
     short = [line for line in sample if len(line) < _SAMPLE_LINE_CHARACTERS]
     text = "".join(short) or sample[0][:_SAMPLE_LINE_CHARACTERS]
@@ -79,7 +82,7 @@ def _is_padded(sample: list[str], separator: str) -> bool:
     votes = 0
     for line in sample:
         with suppress(csv.Error):
-            votes += csv.Sniffer().sniff(line[:_PADDING_CHARACTERS], separator).skipinitialspace
+            votes += csv.Sniffer().sniff(line[:_PREFIX_CHARACTERS], separator).skipinitialspace
     return votes > 0.8 * len(sample)
 
 

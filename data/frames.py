@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from ..errors import InputError
 from .grid import cell_text
 from .ids import ID_NAMES
-from .table import plain_name
+from .table import plain_name, plain_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ def write_frame(frame: "pd.DataFrame", path: str | Path) -> None:
     columns = [frame.iloc[:, position] for position in range(len(names))]
     # An index is left out unless it is the id, as after set_index("test_id"). Last, it shifts no position.
     index_name = plain_name(str(frame.index.name))
-    if index_name in map(plain_name, ID_NAMES) and index_name not in map(plain_name, names):
+    if index_name in plain_names(ID_NAMES) and index_name not in plain_names(names):
         names.append(str(frame.index.name))
         columns.append(frame.index.to_series())
     texts = [_as_text(name, column) for name, column in zip(names, columns, strict=True)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from statistics import median_high
 
 from .labels import is_label
-from .table import plain_name
+from .table import plain_names
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 _SENTENCE_ENDS = tuple(".?!。？！؟")
@@ -17,10 +17,10 @@ def find_header(rows: list[list[str]], names: Iterable[str]) -> int | None:
 
     What stands above a header is a title. Without a header every row is data, so that none is lost.
     """
-    known = {plain_name(name) for name in names} - {""}
+    known = plain_names(names)
     rows = [[cell.strip() for cell in row] for row in rows]
     filled = [list(filter(None, row)) for row in rows]
-    known_counts = [len(known.intersection(map(plain_name, cells))) for cells in filled] + [0]
+    known_counts = [len(known & plain_names(cells)) for cells in filled] + [0]
     usual_count = median_high(map(len, filled))
     for index, row in enumerate(rows):
         below = rows[index + 1 :]

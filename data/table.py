@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Table:
 
     def named(self, *names: str) -> list[int]:
         """The columns with one of these headings, whatever their case, spacing and punctuation."""
-        wanted = {plain_name(name) for name in names} - {""}
+        wanted = plain_names(names)
         return [column for column, name in enumerate(self.header or []) if plain_name(name) in wanted]
 
     def cells(self, column: int) -> pa.ChunkedArray:
@@ -78,6 +79,10 @@ class Table:
 
 def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def plain_names(names: Iterable[str]) -> set[str]:
+    return set(map(plain_name, names)) - {""}
 
 
 def quoted(cell: str) -> str:

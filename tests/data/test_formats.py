@@ -132,6 +132,20 @@ def test_bare_quote_marks_in_tsv_swallow_no_row(start, save, rows, read_rows):
     assert read_rows(save("train.tsv", "".join(f"{a}\t{b}\t{label}\n" for a, b, label in rows))) == rows
 
 
+@pytest.mark.parametrize(("separator", "header"), [("\t", []), ("\t", [HEADER]), (";", [HEADER])])
+def test_texts_full_of_commas_do_not_choose_the_separator(separator, header, save, as_csv, rows, read_rows):
+    rows = [(f"A, b, c, {one}", other, label) for one, other, label in rows]
+    assert read_rows(save("train.txt", as_csv(header + rows, delimiter=separator))) == rows
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+def test_the_separator_is_found_without_known_headings(separator, save, as_csv, rows, read_rows):
+    rows[3] = ("A|b; it's c\td", 'Say "e",\nf', 1)
+    assert (
+        read_rows(save("train.txt", as_csv([("alt", "neu", "gleich"), *rows], delimiter=separator))) == rows
+    )
+
+
 def test_a_long_cell_is_read_whole(save, rows, read_rows):
     rows[0] = ("A, b. " * 200_000, "z", 1)
     assert read_rows(save("train.csv", [HEADER, *rows])) == rows
