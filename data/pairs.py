@@ -28,10 +28,10 @@ class Pairs:
         if len(left) != len(right):
             raise ValueError(f"{len(left)} left texts cannot be paired with {len(right)} right texts")
         sides = [pa.chunked_array(side.cast(pa.large_string()).fill_null("")) for side in (left, right)]
-        both = pa.chunked_array(sides[0].chunks + sides[1].chunks, pa.large_string())
-        encoded = both.dictionary_encode().combine_chunks()
-        order = pc.sort_indices(encoded.dictionary).to_numpy()
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order), dtype=np.int32)
-        ends = rank[encoded.indices.to_numpy()].reshape(2, len(left))
-        return cls(encoded.dictionary.take(order), ends.min(axis=0), ends.max(axis=0))
+        both = pa.chunked_array(sides[0].chunks + sides[1].chunks, pa.large_string()).combine_chunks()
+        # Ranking needs far less memory than a hash table of millions of texts.
+        ranks = pc.rank(both, tiebreaker="dense").to_numpy().astype(np.int32) - 1
+        occurrence = np.empty(ranks.max(initial=-1) + 1, np.int32)
+        occurrence[ranks] = np.arange(len(ranks), dtype=np.int32)
+        ends = ranks.reshape(2, len(left))
+        return cls(both.take(occurrence), ends.min(axis=0), ends.max(axis=0))
