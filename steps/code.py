@@ -1,0 +1,53 @@
+"""Finding this package's code by name, and fingerprinting it without importing it."""
+
+import ast
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+ROOT = Path(__file__).resolve().parent.parent
+_PACKAGE = __name__.partition(".")[0]
+
+
+def load(reference: str) -> Any:
+    """The module `a.b`, or the object `a.b:name`."""
+    module_name, _, name = reference.partition(":")
+    module = import_module(f"{_PACKAGE}.{module_name}")
+    return getattr(module, name) if name else module
+
+
+def fingerprint(reference: str) -> str:
+    """A digest of the module and of all that it imports from this package, comments and docstrings aside."""
+    waiting = _files_of(ROOT.joinpath(*reference.partition(":")[0].split(".")))
+    digests: dict[Path, str] = {}
+    while waiting:
+        file = waiting.pop()
+        if file not in digests:
+            digests[file], imported = _parse(file, file.read_bytes())
+            waiting += imported
+    return xxhash.xxh3_64_hexdigest("".join(sorted(digests.values())).encode())
+
+
+def _files_of(module: Path) -> list[Path]:
+    return [file for file in (module.with_suffix(".py"), module / "__init__.py") if file.is_file()]
+
+
+@lru_cache(maxsize=1024)
+def _parse(file: Path, source: bytes) -> tuple[str, list[Path]]:
+    tree = ast.parse(source, file)
+    imported: list[Path] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_docstring(statement)]
+        elif isinstance(node, ast.ImportFrom) and node.level:
+            base = file.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for module in [base] * bool(node.module) + [base / alias.name for alias in node.names]:
+                imported += _files_of(module)
+    return xxhash.xxh3_64_hexdigest(ast.dump(tree).encode()), imported
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

@@ -1,0 +1,81 @@
+"""Local worker processes that stay quiet, and never outlive the run."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from .cache import Record
+from .worker import Order, perform
+
+# A fold of Quora's size peaks near this. On a small machine, fewer workers get more threads each.
+_BYTES_PER_WORKER = 2.5e9
+_ENVIRONMENT = {
+    # Arrow's own allocator keeps freed memory, and its threads would compete with the other workers.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+}
+
+
+class LocalPool:
+    """Starts its processes on first use, so a run that is wholly cached starts none."""
+
+    def __init__(self, log: Path) -> None:
+        from joblib import cpu_count
+
+        self.cores = cpu_count()
+        self.workers = max(1, min(self.cores, int(psutil.virtual_memory().total / _BYTES_PER_WORKER)))
+        self._log = log
+        self._executor: Any = None
+
+    def submit(self, order: Order) -> Future[Record]:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        with _interrupts_held():
+            if self._executor is None:
+                # loky replaces a worker that has grown, which suits us, and warns that it did.
+                warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+                self._executor = ProcessPoolExecutor(
+                    self.workers, initializer=_settle, initargs=(self._log, os.getpid()), env=_ENVIRONMENT
+                )
+            return self._executor.submit(perform, order)
+
+    def close(self) -> None:
+        if self._executor is not None:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C reaches only this process, even while they start."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _settle(log: Path, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Native libraries write straight to the descriptors.
+    with log.open("ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

@@ -1,0 +1,124 @@
+"""Running the steps that are not cached, side by side, the longest chains first."""
+
+import time
+from collections.abc import Collection, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Protocol
+
+from ..errors import InputError, RunError
+from .cache import Cache, Record
+from .files import PARTIAL
+from .progress import Progress
+from .step import Step, with_ancestors
+from .worker import Order
+
+# Until this many core-seconds have passed, the steps' own estimates outweigh the pace seen so far.
+_PACE_PRIOR = 30.0
+
+
+class Pool(Protocol):
+    cores: int
+    workers: int
+
+    def submit(self, order: Order) -> Future[Record]: ...
+
+
+class Runner:
+    def __init__(self, cache: Cache, pool: Pool, progress: Progress) -> None:
+        self.cache = cache
+        self.pool = pool
+        self.progress = progress
+        self.computed: list[str] = []
+
+    def run(self, targets: Iterable[Step], redo: Collection[Step] = ()) -> None:
+        """Bring the targets up to date. Steps in `redo` are computed even if they are cached."""
+        steps = with_ancestors(targets)
+        waiting = self._by_urgency(steps)
+        done: set[Step] = set()
+        running: dict[Future[Record], tuple[Step, Order]] = {}
+        started, spent = time.monotonic(), 0.0
+        with TemporaryDirectory(PARTIAL, ".", dir=self.cache.folder) as scratch:
+            while True:
+                for step in list(waiting):
+                    if not done.issuperset(step.parents):
+                        continue
+                    if step not in redo and self.cache.record(step):
+                        done.add(step)
+                    elif self._has_room(step, [order for _, order in running.values()]):
+                        order = self._order(step, Path(scratch, str(len(waiting))))
+                        running[self.pool.submit(order)] = step, order
+                    else:
+                        continue
+                    waiting.remove(step)
+                if not running:
+                    return
+                self._report(time.monotonic() - started, spent, waiting, list(running.values()))
+                for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                    step, _ = running.pop(future)
+                    self._finish(step, future)
+                    done.add(step)
+                    spent += step.cost
+
+    @staticmethod
+    def _by_urgency(steps: list[Step]) -> list[Step]:
+        """By the cost of the longest chain that waits on each, which also puts parents first."""
+        chain = {step: step.cost for step in steps}
+        for step in reversed(steps):
+            for parent in step.parents:
+                chain[parent] = max(chain[parent], parent.cost + chain[step])
+        return sorted(steps, key=lambda step: -chain[step])
+
+    def _threads(self, step: Step) -> int:
+        # Never taken from how busy the machine is: results can depend on the thread count.
+        return max(1, self.pool.cores // min(step.peers, self.pool.workers)) if step.peers else 1
+
+    def _has_room(self, step: Step, running: list[Order]) -> bool:
+        threads = self._threads(step) + sum(order.threads for order in running)
+        return len(running) < self.pool.workers and threads <= self.pool.cores
+
+    def _order(self, step: Step, progress_file: Path) -> Order:
+        inputs = {name: self.cache.path(source) for name, source in step.inputs.items()}
+        outputs = {ending: self.cache.path(step.output(ending)) for ending in step.outputs}
+        return Order(
+            step.function,
+            step.loads,
+            step.settings,
+            inputs,
+            outputs,
+            step.seed,
+            self._threads(step),
+            progress_file,
+        )
+
+    def _finish(self, step: Step, future: Future[Record]) -> None:
+        try:
+            record = future.result()
+        except InputError:
+            raise
+        except BrokenExecutor as error:
+            raise RunError(
+                f"a worker died during {step.name}, most often for lack of memory. Finished steps are kept."
+            ) from error
+        except Exception as error:
+            raise RunError(
+                f"{step.name} failed: {type(error).__name__}: {str(error).strip()}. Finished steps are kept."
+            ) from error
+        self.cache.commit(step, record)
+        self.computed.append(step.name)
+        self.progress.finished(step.name, record.seconds, record.facts.get("cv_log_loss"))
+
+    def _report(
+        self, elapsed: float, spent: float, waiting: list[Step], running: list[tuple[Step, Order]]
+    ) -> None:
+        under_way = sum(step.cost * _share_done(order) for step, order in running)
+        left = sum(step.cost for step in waiting) + sum(step.cost for step, _ in running) - under_way
+        spent += under_way
+        pace = (elapsed + _PACE_PRIOR / self.pool.cores) / (spent + _PACE_PRIOR)
+        self.progress.advance(spent / (spent + left), left * pace, [step.name for step, _ in running])
+
+
+def _share_done(order: Order) -> float:
+    # The file is empty for a moment while the worker rewrites it.
+    return min(0.99, float(order.progress_file.read_text() or 0)) if order.progress_file.exists() else 0.0

@@ -1,0 +1,80 @@
+"""The work folder: its manifest, its lock and its cache."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .cache import Cache
+from .files import write_json
+from .pool import LocalPool
+from .progress import Progress
+from .runner import Runner
+
+FORMAT = 1
+
+
+class Work:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.cache = Cache(self.folder / "cache")
+        self.frames = self.folder / "frames"
+        self.scores = self.folder / "scores.json"
+        self.log = self.folder / "qastack.log"
+        self._manifest = self.folder / "qastack.json"
+        self._lock = self.folder / "qastack.lock"
+
+    def owns(self, path: Path) -> bool:
+        ours = (self.cache.folder, self.frames, self.scores, self.log, self._manifest, self._lock)
+        return self.folder.is_relative_to(path) or any(map(path.is_relative_to, ours))
+
+    def last_run(self) -> dict[str, Any] | None:
+        if not self._manifest.is_file():
+            return None
+        try:
+            manifest = json.loads(self._manifest.read_bytes())
+            version = manifest["format"]
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{self._manifest} is damaged. Choose another --work folder.") from None
+        if version > FORMAT:
+            raise InputError(
+                f"{self.folder} has format {version}, and this qastack reads up to {FORMAT}. Upgrade qastack."
+            )
+        return manifest.get("last_run")
+
+    def remember(self, last_run: dict[str, Any] | None) -> None:
+        write_json(self._manifest, {"format": FORMAT, "last_run": last_run})
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Create the folder if need be, and keep other commands from writing to it."""
+        from filelock import FileLock, Timeout
+
+        self.last_run()
+        if not self._manifest.exists():
+            for ours in (self.cache.folder, self.frames, self.scores, self.log):
+                if ours.exists():
+                    raise InputError(f"{ours} was not written by qastack. Choose another --work folder.")
+        lock = FileLock(self._lock, blocking=False)
+        try:
+            if not self._manifest.exists():
+                self.remember(None)
+            self.cache.folder.mkdir(exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another qastack command is using {self.folder}. Wait for it to end.") from None
+        except OSError as error:
+            raise InputError(f"cannot write to the work folder {self.folder}: {error.strerror}") from None
+        try:
+            self.cache.sweep()
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def runner(self, progress: Progress) -> Iterator[Runner]:
+        with self.held(), closing(LocalPool(self.log)) as pool:
+            self.log.write_bytes(b"")
+            yield Runner(self.cache, pool, progress)

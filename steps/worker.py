@@ -1,0 +1,45 @@
+"""Performing one step, in whichever process was given it."""
+
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from .cache import Record, describe
+from .code import load
+from .files import replacing
+from .step import Job
+
+
+@dataclass(frozen=True)
+class Order:
+    """A step with its paths resolved: small enough to send to a worker."""
+
+    function: str
+    loads: tuple[str, ...]
+    settings: Mapping[str, Any]
+    inputs: Mapping[str, Path]
+    outputs: Mapping[str, Path]
+    seed: int
+    threads: int
+    progress_file: Path
+
+
+def perform(order: Order) -> Record:
+    # Thread limits reach only the libraries that are already loaded.
+    function, *_ = [load(reference) for reference in (order.function, *order.loads)]
+    started = time.perf_counter()
+
+    def report(share_done: float) -> None:
+        order.progress_file.write_text(f"{share_done:.4f}")
+
+    with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(order.threads))
+        temporary = {ending: stack.enter_context(replacing(path)) for ending, path in order.outputs.items()}
+        facts = function(Job(order.inputs, temporary, order.seed, order.threads, report), **order.settings)
+    files = {ending: describe(path) for ending, path in order.outputs.items()}
+    return Record(files, facts or {}, time.perf_counter() - started)
