@@ -1,0 +1,59 @@
+"""Every feature family, and what it reads. The engine derives the rest from this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Family:
+    reads: Literal["text", "graph", "labels"]
+    cost: float
+    """Microseconds for each pair."""
+    views: tuple[str, ...] = ()
+    """The prepared forms of the texts that it needs."""
+    weighted: bool = False
+    """Whether it also reads layer 1's predictions, and so serves layer 2 only."""
+    form: Literal["dense", "sparse", "texts"] = "dense"
+    files: tuple[str, ...] = ()
+    settings: str | None = None
+    """The section of the configuration that it is given."""
+
+
+FAMILIES = {
+    "surface": Family("text", 8, ("raw", "cased", "clean", "stem")),
+    "overlap": Family("text", 4, ("stem",)),
+    "ends": Family("text", 6, ("stem",)),
+    "fuzzy": Family("text", 10, ("stem",)),
+    "edit": Family("text", 25, ("raw", "clean", "stem")),
+    "tfidf": Family("text", 4, ("stem",)),
+    "char_ngrams": Family("text", 25, ("clean",)),
+    "differences": Family("text", 8, ("stem",)),
+    "places": Family("text", 15, ("cased", "clean")),
+    "topics": Family("text", 60, ("stem",), settings="topics"),
+    "word2vec": Family("text", 15, ("clean",), files=("word_vectors",)),
+    "sent2vec": Family("text", 250, ("clean",), settings="vectors"),
+    "sentences": Family("text", 4000, ("raw",), files=("sentence_encoder",)),
+    "bags": Family("text", 10, ("clean", "stem"), form="sparse"),
+    "sequences": Family("text", 1, ("raw", "clean"), form="texts"),
+    "degrees": Family("graph", 6),
+    "neighbourhood": Family("graph", 4),
+    "structure": Family("graph", 12),
+    "neighbour_texts": Family("graph", 8, ("stem",)),
+    "doc2vec": Family("graph", 200, ("clean",), settings="vectors"),
+    "label_graph": Family("labels", 20),
+    "weighted_graph": Family("graph", 8, weighted=True),
+    "likely_graph": Family("graph", 15, weighted=True),
+    "completed_graph": Family("labels", 25, weighted=True),
+}
+
+GROUPS = ("text", "graph", "labels", "weighted")
+
+
+def group_of(name: str) -> str | None:
+    """The word that stands for this family among a model's inputs. Bags and texts must be named themselves."""
+    family = FAMILIES[name]
+    return None if family.form != "dense" else "weighted" if family.weighted else family.reads
+
+
+def module_of(name: str) -> str:
+    return f"features.{'text' if FAMILIES[name].reads == 'text' else 'graph'}.{name}"
