@@ -19,6 +19,8 @@ class Batch:
     bags: sparse.csr_array | None = None
     texts: Mapping[str, pa.Array] = field(default_factory=dict)
     segments: np.ndarray | None = None
+    slices: np.ndarray | None = None
+    """In training, each row's inner fold. Rows that must not be parted share one."""
 
     def __len__(self) -> int:
         return len(self.dense)

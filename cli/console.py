@@ -1,0 +1,47 @@
+"""Progress on standard error: a live line on a terminal, plain lines anywhere else."""
+
+import shutil
+import sys
+import time
+
+from ..steps.progress import Progress, duration
+
+_SECONDS_BETWEEN_PLAIN_LINES = 30
+_BAR = 20
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class ConsoleProgress(Progress):
+    def __init__(self, steps: bool = True) -> None:
+        self._steps = steps
+        self._live = sys.stderr.isatty()
+        self._last_line = time.monotonic()
+        self._outlook = ""
+
+    def say(self, line: str) -> None:
+        self.close()
+        print(line, file=sys.stderr, flush=True)
+        self._last_line = time.monotonic()
+
+    def finished(self, name: str, seconds: float, log_loss: float | None) -> None:
+        if self._steps and "/fold" not in name.removeprefix("data/"):
+            result = duration(seconds) if log_loss is None else f"cv log loss {log_loss:.4f}"
+            self.say(f"  {name:32} {result:20} {'' if self._live else self._outlook}".rstrip())
+
+    def advance(self, share_done: float, seconds_left: float, running: list[str]) -> None:
+        self._outlook = f"{share_done:4.0%}, about {duration(seconds_left)} left" if share_done else ""
+        doing = f"{self._outlook}  {', '.join(running)}"
+        if self._live:
+            line = f"[{'#' * round(share_done * _BAR):{_BAR}}] {doing}"
+            print(
+                _CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1],
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_PLAIN_LINES:
+            self.say(f"  {doing}")
+
+    def close(self) -> None:
+        if self._live:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)

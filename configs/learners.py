@@ -1,0 +1,144 @@
+"""Each learner's settings, where its code is, what it can read, and roughly what it costs."""
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from .networks import CrossEncoderSettings, DecomposableAttentionSettings, ESIMSettings, SiameseSettings
+from .strict import Strict
+
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class ModelSettings(Strict):
+    """The keys that every model has. A subclass's own keys go to its learner."""
+
+    learner: str
+    inputs: list[str] = Field(min_length=1)
+    folds: int | None = Field(default=None, ge=2)
+    seed: int = 0
+
+    code: ClassVar[str]
+    forms: ClassVar[tuple[str, ...]] = ("dense",)
+    files: ClassVar[tuple[str, ...]] = ()
+
+    def learner_settings(self) -> dict[str, Any]:
+        return self.model_dump(exclude=set(ModelSettings.model_fields))
+
+    def microseconds(self) -> tuple[float, float]:
+        """To fit on a row, and to predict one. They only order the steps and project the time."""
+        return 15, 2
+
+
+class LightGBM(ModelSettings):
+    code = "models.lightgbm_trees:LightGBM"
+
+    rounds: PositiveInt = 300
+    learning_rate: Share = 0.1
+    leaves: int = Field(default=63, ge=2)
+    min_leaf_rows: PositiveInt = 100
+    column_share: Share = 0.3
+    row_share: Share = 1
+    l2: NonNegativeFloat = 10
+
+    def microseconds(self) -> tuple[float, float]:
+        return 10 + self.rounds * self.column_share * 0.6, self.rounds * 0.04
+
+
+class XGBoost(ModelSettings):
+    code = "models.xgboost_trees:XGBoost"
+
+    rounds: PositiveInt = 200
+    learning_rate: Share = 0.1
+    depth: PositiveInt = 6
+    min_child_weight: NonNegativeFloat = 10
+    column_share: Share = 0.3
+    row_share: Share = 1
+    l2: NonNegativeFloat = 10
+
+    def microseconds(self) -> tuple[float, float]:
+        return 10 + self.rounds * 0.2, self.rounds * 0.015
+
+
+class ExtraTrees(ModelSettings):
+    code = "models.forests:ExtraTrees"
+
+    trees: PositiveInt = 100
+    min_leaf_rows: PositiveInt = 10
+    column_share: Share = 0.2
+    tree_rows: PositiveInt = 100_000
+
+    def microseconds(self) -> tuple[float, float]:
+        return self.trees * self.column_share * 2, self.trees * 0.1
+
+
+class RandomForest(ExtraTrees):
+    code = "models.forests:RandomForest"
+
+    column_share: Share = 0.08
+
+    def microseconds(self) -> tuple[float, float]:
+        return self.trees * self.column_share * 20, self.trees * 0.1
+
+
+class Logistic(ModelSettings):
+    code = "models.logistic:Logistic"
+    forms = ("dense", "sparse")
+
+    l2: PositiveFloat = 10
+
+
+class MLP(ModelSettings):
+    code = "models.mlp:MLP"
+    forms = ("dense", "sparse")
+
+    units: PositiveInt = 64
+    epochs: PositiveInt = 2
+    learning_rate: PositiveFloat = 0.004
+    bag_rate: PositiveFloat = 0.1
+    bag_dropout: float = Field(default=0.2, ge=0, lt=1)
+
+    def microseconds(self) -> tuple[float, float]:
+        return 5 + self.epochs * self.units * 0.15, 5
+
+
+class Network(ModelSettings):
+    forms = ("dense", "texts")
+    files = ("word_vectors",)
+
+    def microseconds(self) -> tuple[float, float]:
+        return 1500, 150
+
+
+class Siamese(Network, SiameseSettings):
+    code = "models.networks.siamese:Siamese"
+
+
+class DecomposableAttention(Network, DecomposableAttentionSettings):
+    code = "models.networks.decomposable_attention:DecomposableAttention"
+
+
+class ESIM(Network, ESIMSettings):
+    code = "models.networks.esim:ESIM"
+
+
+class CrossEncoder(Network, CrossEncoderSettings):
+    code = "models.networks.cross_encoder:CrossEncoder"
+    files = ("pretrained",)
+
+    def microseconds(self) -> tuple[float, float]:
+        return 10_000, 1000
+
+
+LEARNERS: dict[str, type[ModelSettings]] = {
+    "lightgbm": LightGBM,
+    "xgboost": XGBoost,
+    "extra_trees": ExtraTrees,
+    "random_forest": RandomForest,
+    "logistic": Logistic,
+    "mlp": MLP,
+    "siamese": Siamese,
+    "decomposable_attention": DecomposableAttention,
+    "esim": ESIM,
+    "cross_encoder": CrossEncoder,
+}

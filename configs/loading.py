@@ -1,0 +1,61 @@
+"""Reading a preset, or a user's TOML file that extends one."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import InputError
+from .schema import Config
+from .strict import unknown
+
+PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+
+def load_config(source: str | Path) -> Config:
+    settings = _read(source, Path(), ())
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        message = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{source}: {place + ': ' if place else ''}{message}") from None
+
+
+def _read(source: str | Path, beside: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+    path = PRESETS.get(str(source)) or (beside / Path(source).expanduser()).resolve()
+    if path in extending:
+        raise InputError(f"{path}: extends itself.")
+    if not path.is_file():
+        raise InputError(f"{source}: no such file, and an {unknown('preset', str(source), list(PRESETS))}")
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read as TOML in UTF-8: {error}") from None
+    _anchor_paths(settings, path.parent)
+    if "extends" not in settings:
+        return settings
+    return _merged(_read(str(settings.pop("extends")), path.parent, (*extending, path)), settings)
+
+
+def _anchor_paths(settings: dict[str, Any], folder: Path) -> None:
+    """Paths in a file count from that file. A pretrained model that is no folder there is a name on the hub."""
+    match settings:
+        case {"pretrained": dict(pretrained)}:
+            for key, value in pretrained.items():
+                match value:
+                    case {"file": str(file)}:
+                        value["file"] = str(folder / Path(file).expanduser())
+                    case str() if (folder / value).is_dir():
+                        settings["pretrained"][key] = str(folder / value)
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }

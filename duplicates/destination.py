@@ -1,0 +1,28 @@
+"""Checking where the submission will go, before the work is done."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from ..errors import InputError
+from ..steps.work import Work
+
+
+def check_destination(out: Path, inputs: Iterable[Path], work: Work) -> None:
+    if out.exists() and not out.is_file():
+        raise InputError(f"--out {out} is not a plain file. Give a file's name, such as submission.csv.")
+    if out.exists() and any(map(out.samefile, inputs)):
+        raise InputError(f"--out {out} is one of this run's inputs. Choose another name.")
+    if work.owns(out.resolve()):
+        raise InputError(f"--out {out} is one of the work folder's own files. Choose another name.")
+    if out.suffix.lower() in (".gz", ".zip", ".xlsx", ".parquet", ".json", ".jsonl", ".tsv"):
+        raise InputError(f"--out {out}: a submission is plain CSV. Give a name that ends in .csv.")
+    folder = next(parent for parent in out.parents if parent.exists())
+    try:
+        with TemporaryFile(dir=folder):
+            pass
+    except OSError as error:
+        raise InputError(f"--out {out} cannot be written in {folder}: {error.strerror}.") from None
+    if out.exists() and not os.access(out, os.W_OK):
+        raise InputError(f"--out {out} is read-only.")

@@ -1,0 +1,69 @@
+"""Choosing folds that mirror how the test pairs relate to the training pairs."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+from ..errors import InputError
+from ..features.core.graph import Graph
+from ..stacking.folds import SLICES_PER_FOLD, deal
+from ..steps.step import Job
+from ..steps.tables import read_column, write_whole
+
+_RARELY_TOUCHING = 1 / 20
+
+
+def assign(job: Job, folds: int) -> dict[str, Any]:
+    graph, labels = Graph.read(job.inputs["pairs"], job.inputs["blank"]), read_column(job.inputs["labels"])
+    train, test = np.split(graph.pair_of_row, [graph.train_rows])
+    distinct = int(graph.in_training.sum())
+    if distinct < folds:
+        raise InputError(f"The training file has {distinct} different pairs, too few for {folds} folds.")
+
+    slices = deal(train, labels, folds, job.seed)
+    in_fold = slices % folds == 0
+    row_wise, reason, connected = (
+        _touching(graph, train[in_fold], train[~in_fold]),
+        "there is no test file",
+        True,
+    )
+    if len(test):
+        actual = _touching(graph, test, train)
+        connected = actual < row_wise * _RARELY_TOUCHING
+        reason = (
+            f"{actual:.1%} of test pairs touch a training question, against {row_wise:.1%} in a row-wise fold"
+        )
+    if connected:
+        slices = deal(connected_groups(graph, folds), labels, folds, job.seed)
+    write_whole(job.output, {"fold": slices % folds, "slice": slices}, len(labels))
+    kind = "folds that keep connected questions together" if connected else "row-wise folds"
+    return {"connected": bool(connected), "explanation": f"{folds} {kind}, because {reason}"}
+
+
+def connected_groups(graph: Graph, folds: int) -> np.ndarray:
+    """Each training row's component. One too large for a fold is cut into bands of nearby questions."""
+    train = graph.pair_of_row[: graph.train_rows]
+    training = graph.keeping(graph.in_training)
+    # A pair with one blank text belongs with its other text.
+    anchor = np.where(graph.blank[graph.first], graph.second, graph.first)[train]
+    groups = training.components[anchor].astype(np.int64)
+    too_large = np.bincount(groups)[groups] > len(train) / folds
+    if too_large.any():
+        nearness = np.argsort(reverse_cuthill_mckee(training.adjacency, symmetric_mode=True))
+        pairs, repeat_of, counts = np.unique(train[too_large], return_inverse=True, return_counts=True)
+        order = np.argsort(
+            np.minimum(nearness[graph.first[pairs]], nearness[graph.second[pairs]]), kind="stable"
+        )
+        bands = np.empty(len(pairs), np.int64)
+        bands[order] = (np.cumsum(counts[order]) - counts[order]) * folds * SLICES_PER_FOLD // len(train)
+        groups[too_large] = graph.nodes + bands[repeat_of]
+    return groups
+
+
+def _touching(graph: Graph, pairs: np.ndarray, others: np.ndarray) -> float:
+    """The share of pairs that have a question of the others."""
+    seen = np.zeros(graph.nodes, bool)
+    seen[graph.first[others]] = seen[graph.second[others]] = True
+    seen &= ~graph.blank
+    return float(np.mean(seen[graph.first[pairs]] | seen[graph.second[pairs]]))

@@ -1,0 +1,79 @@
+"""What a run, or a look at its work folder, gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..stacking.layers import Fitted
+from ..steps.cache import Cache
+
+if TYPE_CHECKING:
+    import numpy as np
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class ModelScore:
+    """Of a model's out-of-fold predictions."""
+
+    layer: int
+    name: str
+    cv_log_loss: float
+    cv_accuracy: float
+    cv_f1: float
+    cv_auc: float
+    fold_log_losses: list[float] = field(repr=False)
+    seconds: float
+    """Summed over its folds."""
+    file: Path = field(repr=False)
+
+    @classmethod
+    def of(cls, model: Fitted, cache: Cache) -> "ModelScore":
+        seconds = sum(map(cache.seconds, model.folds))
+        return cls(
+            model.layer,
+            model.name,
+            **cache.facts(model.step),
+            seconds=seconds,
+            file=cache.path(model.step.output()),
+        )
+
+    def figures(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "file"}
+
+    def out_of_fold(self) -> "np.ndarray":
+        """A probability for each training row, in the file's order."""
+        from ..steps.tables import Table
+
+        return Table(self.file).train().column(0).to_numpy()
+
+    def test_predictions(self) -> "np.ndarray":
+        from ..steps.tables import Table
+
+        return Table(self.file).test().column(0).to_numpy()
+
+
+@dataclass(frozen=True)
+class Result:
+    cv_log_loss: float
+    """The final blend's."""
+    submission_path: Path | None
+    """None without a test file."""
+    work: Path
+    models: list[ModelScore] = field(repr=False)
+    """In layer order, ending with the final blend."""
+    computed: list[str] = field(repr=False)
+    """The steps that were not taken from the cache."""
+
+    def submission(self) -> "DataFrame":
+        import pandas as pd
+
+        if self.submission_path is None:
+            raise InputError("This run had no test file, so it has no submission.")
+        return pd.read_csv(self.submission_path, converters={0: str})
+
+    def scores(self) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([model.figures() for model in self.models]).drop(columns="fold_log_losses")

@@ -1,0 +1,95 @@
+"""A whole run, from the user's files to the submission."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..configs.loading import load_config
+from ..errors import InputError
+from ..steps.cache import Cache
+from ..steps.files import replacing, write_json
+from ..steps.progress import Progress
+from ..steps.step import Step, with_ancestors
+from ..steps.work import Work
+from .briefing import brief
+from .destination import check_destination
+from .plan import Base, Plan, folds_step, pretrained_folders, reading_step
+from .request import Request, as_path
+from .results import ModelScore, Result
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def run(
+    train: "str | Path | DataFrame | None" = None,
+    test: "str | Path | DataFrame | None" = None,
+    *,
+    data: str | Path | None = None,
+    sample: bool = False,
+    config: str | Path | None = None,
+    work: str | Path = "work",
+    out: str | Path | None = None,
+    layer: int | None = None,
+    columns: str | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Fit all four layers and write the submission. The arguments are those of `qastack run`.
+
+    Raises InputError for a file or setting that cannot be used, and RunError if the work fails.
+    """
+    if layer not in (None, 1, 2, 3, 4):
+        raise InputError(f"The layers are 1 to 4, not {layer}.")
+    place, progress = Work(Path(work)), progress or Progress()
+    given = {"sample": sample, "data": data, "columns": columns, "config": config, "out": out}
+    given |= {"train": as_path(train, "train", place), "test": as_path(test, "test", place)}
+    request = Request.complete(
+        given, Request.last_in(place) if layer and (layer > 1 or place.last_run()) else None
+    )
+    sources, settings = request.sources(), load_config(request.config)
+    destination = (
+        request.out or Path("submissions", f"{place.folder.name}-{Path(request.config).stem}.csv").absolute()
+    )
+    if sources.tests:
+        check_destination(destination, [*sources.files, *filter(Path.exists, [Path(request.config)])], place)
+    elif out:
+        raise InputError("--out needs a test file to predict. Name one with --test, or leave --out out.")
+
+    with place.runner(progress) as runner:
+        cache, reading = place.cache, reading_step(sources, request.columns)
+        folds = folds_step(reading, settings)
+        if layer and layer > 1:
+            _require_finished([folds], layer, cache)
+        runner.run([folds])
+        facts = cache.facts(reading)
+        for line in [*facts["understood"], cache.facts(folds)["explanation"]]:
+            progress.say(line)
+
+        base = Base.of(reading, folds, facts["train_rows"], facts["test_rows"])
+        plan = Plan(settings, base, pretrained_folders(settings))
+        redo = {step for model in plan.layer(layer or 0) for step in (*model.folds, model.step)}
+        if layer:
+            _require_finished([model.step for model in plan.models if model.layer < layer], layer, cache)
+        brief(plan, runner, redo, str(request.config))
+        replace(request, out=destination if sources.tests else None).save_in(place)
+        runner.run(plan.targets, redo)
+
+        models = [ModelScore.of(model, cache) for model in plan.models]
+        if sources.tests:
+            with replacing(destination.resolve()) as temporary:
+                shutil.copyfile(cache.path(plan.submission.output()), temporary)
+        write_json(
+            place.scores, {"final": models[-1].figures(), "models": [model.figures() for model in models]}
+        )
+    return Result(
+        models[-1].cv_log_loss, destination if sources.tests else None, place.folder, models, runner.computed
+    )
+
+
+def _require_finished(steps: list[Step], layer: int, cache: Cache) -> None:
+    for step in with_ancestors(steps):
+        if (state := cache.state(step)) != "cached":
+            raise InputError(
+                f"--layer {layer} needs the layers below it, but {step.name} is {state}. Run without --layer first."
+            )

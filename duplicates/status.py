@@ -1,0 +1,53 @@
+"""What a work folder holds of its last run, judged against today's inputs, configuration and code."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..configs.loading import load_config
+from ..steps.step import with_ancestors
+from ..steps.work import Work
+from .plan import Base, Plan, folds_step, pretrained_folders, reading_step
+from .request import Request
+from .results import ModelScore
+
+
+@dataclass(frozen=True)
+class StepStatus:
+    name: str
+    state: str
+    """`cached`, `stale` or `missing`."""
+    seconds: float | None = None
+    score: ModelScore | None = None
+
+
+def last_plan(work: Work) -> Plan:
+    request = Request.last_in(work)
+    config, reading = load_config(request.config), reading_step(request.sources(), request.columns)
+    facts = work.cache.facts(reading) if work.cache.record(reading) else {}
+    sizes = facts.get("train_rows", 0), facts.get("test_rows", len(request.sources().tests))
+    return Plan(config, Base.of(reading, folds_step(reading, config), *sizes), pretrained_folders(config))
+
+
+def status(work: str | Path = "work") -> list[StepStatus]:
+    """Each feature family and model of the last run, after the steps that it reads."""
+    place = Work(Path(work))
+    plan, cache = last_plan(place), place.cache
+    states = {step: cache.state(step) for step in with_ancestors(plan.targets)}
+    models = {model.step: model for model in plan.models}
+    folds = {step for model in plan.models for step in model.folds}
+    found = []
+    for step, state in states.items():
+        if step in folds:
+            continue
+        score = ModelScore.of(models[step], cache) if state == "cached" and step in models else None
+        seconds = score.seconds if score else cache.seconds(step) if state == "cached" else None
+        found.append(StepStatus(step.name, state, seconds, score))
+    return sorted(found, key=lambda entry: entry.name.partition("/")[0])
+
+
+def prune(work: str | Path = "work") -> int:
+    """Delete the cached steps that the last run does not use, and return the bytes freed."""
+    place = Work(Path(work))
+    plan = last_plan(place)
+    with place.held():
+        return place.cache.prune(with_ancestors(plan.targets))

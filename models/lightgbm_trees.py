@@ -1,0 +1,63 @@
+"""Gradient-boosted trees from LightGBM."""
+
+import lightgbm
+import numpy as np
+
+from .learner import Batch, Context
+from .stopping import train_with_stopping
+
+
+class LightGBM:
+    def __init__(
+        self,
+        context: Context,
+        rounds: int,
+        learning_rate: float,
+        leaves: int,
+        min_leaf_rows: int,
+        column_share: float,
+        row_share: float,
+        l2: float,
+    ) -> None:
+        self._rounds = rounds
+        self._threads = context.threads
+        self._parameters = {
+            "objective": "binary",
+            "learning_rate": learning_rate,
+            "num_leaves": leaves,
+            "min_data_in_leaf": min_leaf_rows,
+            "feature_fraction": column_share,
+            "bagging_fraction": row_share,
+            "bagging_freq": 1,
+            "lambda_l2": l2,
+            "max_bin": 63,
+            "bin_construct_sample_cnt": 50_000,
+            "feature_pre_filter": False,
+            "force_col_wise": True,
+            "deterministic": True,
+            "seed": context.seed,
+            "num_threads": context.threads,
+            "verbosity": -1,
+        }
+
+    def fit(self, batch: Batch, labels: np.ndarray) -> None:
+        # The settings suit large tables. Small ones get smaller trees and leaves.
+        parameters = self._parameters | {
+            "num_leaves": min(self._parameters["num_leaves"], 4 + len(labels) // 500),
+            "min_data_in_leaf": min(self._parameters["min_data_in_leaf"], 2 + int(len(labels) ** 0.5 / 3)),
+        }
+        binned = lightgbm.Dataset(batch.dense, labels, params=parameters).construct()
+
+        def train(rounds: int, judges: np.ndarray | None) -> int:
+            if judges is None:
+                self._booster = lightgbm.train(parameters, binned, rounds)
+                return rounds
+            learn, judge = (binned.subset(np.flatnonzero(rows).tolist()) for rows in (~judges, judges))
+            stop = lightgbm.early_stopping(max(20, rounds // 10), verbose=False)
+            self._booster = lightgbm.train(parameters, learn, rounds, valid_sets=[judge], callbacks=[stop])
+            return self._booster.best_iteration
+
+        train_with_stopping(batch, self._rounds, train)
+
+    def predict(self, batch: Batch) -> np.ndarray:
+        return np.asarray(self._booster.predict(batch.dense, num_threads=self._threads))

@@ -1,0 +1,31 @@
+"""Dealing groups of rows into folds, and each fold into slices."""
+
+import numpy as np
+
+# Slices are the inner folds. A training row's label features hide its own slice, and boosting stops on one.
+SLICES_PER_FOLD = 3
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+def deal(groups: np.ndarray, labels: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Each row's slice, whose fold is `slice % folds`. Groups stay whole; sizes and labels are balanced."""
+    _, group_of_row, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    shares = np.bincount(group_of_row, labels) / sizes
+    order = np.lexsort((np.random.default_rng(seed).random(len(sizes)), shares, -sizes))
+    loads = np.zeros((SLICES_PER_FOLD, folds))
+    slice_of_group = np.empty(len(sizes), np.int16)
+
+    # At most a thousand groups can be this large, so placing them one by one is quick.
+    large = int(np.sum(sizes >= len(groups) / 1000))
+    for group in order[:large]:
+        fold = loads.sum(axis=0).argmin()
+        part = loads[:, fold].argmin()
+        loads[part, fold] += sizes[group]
+        slice_of_group[group] = part * folds + fold
+
+    if large < len(sizes):
+        room = np.cumsum(np.maximum(len(groups) / loads.size - loads.ravel(), 0))
+        # This sequence covers the room evenly in any stretch, so each size and label is spread evenly.
+        spread = np.arange(len(sizes) - large) * _GOLDEN_RATIO % 1
+        slice_of_group[order[large:]] = np.searchsorted(room, spread * room[-1], side="right")
+    return slice_of_group[group_of_row]
