@@ -1,0 +1,65 @@
+"""Everything that speaks to TensorFlow itself. The networks are written in `keras.ops`."""
+
+import ctypes
+import platform
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import tensorflow as tf
+
+from .device import has_bfloat16, has_int8
+
+Tensor = Any
+
+
+@dataclass(frozen=True)
+class Precision:
+    """The types of a matrix product's operands. Weights and all else stay in float32."""
+
+    floats: str = "float32"
+    int8: bool = False
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc from returning a matrix product's scratch space to the kernel after every call."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for parameter, megabytes in ((trim_threshold, 256), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(parameter, megabytes << 20)
+
+
+def start(threads: int, precision: str = "auto") -> Precision:
+    """Prepare this process, and resolve `auto` to the fastest types that its device has."""
+    _keep_freed_memory()
+    # Thread pools cannot be resized once TensorFlow has run; a reused worker keeps its first setting.
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(threads)
+        tf.config.threading.set_inter_op_parallelism_threads(1)
+    # Its rewrites gain nothing here, and differ from one trace to the next, so a fit would not repeat.
+    tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+    gpus = tf.config.list_physical_devices("GPU")
+    for gpu in gpus:
+        # Folds run side by side, so none may reserve the whole card.
+        with suppress(RuntimeError):
+            tf.config.experimental.set_memory_growth(gpu, True)
+        tf.config.experimental.enable_op_determinism()
+    if precision != "auto":
+        return Precision(precision)
+    if gpus:
+        generation = tf.config.experimental.get_device_details(gpus[0]).get("compute_capability", (0, 0))
+        return Precision("bfloat16" if generation >= (8, 0) else "float32")
+    return Precision("bfloat16" if has_bfloat16() else "float32", has_int8())
+
+
+def compiled(function: Callable[..., Tensor], xla: bool = True) -> Callable[..., Tensor]:
+    """`function` as a graph, built once for each shape of its inputs."""
+    return tf.function(function, jit_compile=xla, autograph=False)
+
+
+def gradients(loss: Callable[[], Tensor], variables: Sequence[Any]) -> list[Tensor]:
+    with tf.GradientTape() as tape:
+        value = loss()
+    found = tape.gradient(value, [variable.value for variable in variables], unconnected_gradients="zero")
+    return [tf.convert_to_tensor(gradient) for gradient in found]

@@ -1,0 +1,41 @@
+"""Sentence vectors from a frozen, pretrained BERT."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from .neural.batching import EMPTY, bucketed, ladder
+from .neural.checkpoint import read_architecture
+from .neural.wordpieces import WordPieces
+
+_MOST_TOKENS = 256
+_TILE_TOKENS = 1024
+# [CLS] and [SEP].
+_SPECIAL_TOKENS = 2
+
+
+class Encoder:
+    """Averages the last layer's tokens. Building one loads TensorFlow; importing this module does not."""
+
+    def __init__(self, folder: Path, threads: int = 1, precision: str = "auto") -> None:
+        from .neural.bert import Bert
+        from .neural.linear import freeze
+        from .neural.runtime import compiled, start
+
+        self._pieces = WordPieces(folder, threads)
+        self._limit = min(_MOST_TOKENS, read_architecture(folder).positions)
+        bert = Bert(folder, start(threads, precision))
+        freeze(bert)
+        self.dimensions = bert.hidden
+        self._pooled = compiled(bert.sums)
+
+    def embed(self, texts: pa.Array) -> np.ndarray:
+        """A float32 unit vector for each text, whatever the other texts are."""
+        pieces = self._pieces.encode(texts).cut(self._limit - _SPECIAL_TOKENS)
+        vectors = np.empty((len(texts), self.dimensions), np.float32)
+        for tile in bucketed(pieces.lengths + _SPECIAL_TOKENS, ladder(self._limit, 2), _TILE_TOKENS):
+            rows = tile.rows.ravel()
+            found = np.asarray(self._pooled(self._pieces.lay_out(tile, pieces[np.maximum(rows, 0)])))
+            vectors[rows[rows != EMPTY]] = found[rows != EMPTY]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,0 +1,84 @@
+"""A pretrained BERT, fine-tuned on both texts at once."""
+
+import keras
+import numpy as np
+import pyarrow as pa
+
+from ...features.neural.batching import Sequences, Tile, bucketed, packed
+from ...features.neural.bert import Bert
+from ...features.neural.runtime import Precision, Tensor, start
+from ...features.neural.wordpieces import WordPieces
+from ..learner import Batch, Context
+from . import plan
+from .head import Head
+from .training import Inputs, NetworkLearner, TokenPairs
+
+_PREDICTION_TOKENS = 1024
+
+
+class _Network(keras.Layer):
+    def __init__(
+        self, bert: Bert, dense_columns: int, rng: np.random.Generator, precision: Precision
+    ) -> None:
+        super().__init__()
+        self.bert = bert
+        self.head = Head(bert.hidden + dense_columns, bert.hidden, rng, precision)
+
+    def __call__(self, inputs: Inputs) -> Tensor:
+        return self.head(self.bert.starts(inputs), inputs["dense"])
+
+
+class CrossEncoder(NetworkLearner):
+    def __init__(
+        self,
+        context: Context,
+        *,
+        layers: int | None,
+        epochs: float | None,
+        max_tokens: int | None,
+        batch_size: int | None,
+        learning_rate: float,
+        swap: bool,
+        precision: str,
+    ) -> None:
+        super().__init__(context, learning_rate, swap)
+        self._layers, self._epochs, self._max_tokens, self._batch_size = (
+            layers,
+            epochs,
+            max_tokens,
+            batch_size,
+        )
+        self._precision = start(context.threads, precision)
+        self._folder = context.files["pretrained"]
+        self._pieces = WordPieces(self._folder, context.threads)
+
+    def _encode(self, batch: Batch) -> Sequences:
+        return self._pieces.encode(pa.concat_arrays([batch.texts["text1"], batch.texts["text2"]]))
+
+    def _cut(self, texts: Sequences) -> TokenPairs:
+        kept = plan.kept_pieces(texts.lengths, self._limit)
+        return TokenPairs(texts.cut(kept), plan.pair_lengths(kept))
+
+    def prepare(
+        self, batch: Batch, dense_columns: int, rng: np.random.Generator
+    ) -> tuple[keras.Layer, TokenPairs]:
+        texts = self._encode(batch)
+        self._limit = plan.piece_limit(texts.lengths, self._max_tokens, self._folder)
+        self.epochs = self._epochs or plan.cross_encoder_epochs(len(batch))
+        self._widths = plan.piece_widths(self._limit, len(batch))
+        bert = Bert(self._folder, self._precision, self._layers)
+        return _Network(bert, dense_columns, rng, self._precision), self._cut(texts)
+
+    def tokenize(self, batch: Batch) -> TokenPairs:
+        return self._cut(self._encode(batch))
+
+    def training_tiles(self, widths: np.ndarray, rng: np.random.Generator) -> list[Tile]:
+        # Wider lines pack better, but attention costs the square of the width.
+        width = max(self._limit, plan.round_up(2.1 * widths.mean()))
+        return packed(widths, width, self._batch_size or plan.cross_encoder_batch_size(len(widths)), rng)
+
+    def prediction_tiles(self, widths: np.ndarray) -> list[Tile]:
+        return bucketed(widths, self._widths, _PREDICTION_TOKENS)
+
+    def lay_out(self, tile: Tile, first: Sequences, second: Sequences) -> dict[str, np.ndarray]:
+        return self._pieces.lay_out(tile, first, second)

@@ -1,0 +1,142 @@
+"""The one training loop and the one prediction loop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+
+import keras
+import numpy as np
+from keras import ops
+from scipy.special import expit
+
+from ...features.neural.batching import EMPTY, Sequences, Tile
+from ...features.neural.linear import freeze
+from ...features.neural.runtime import Tensor, compiled, gradients
+from ..learner import Batch, Context
+from ..scaling import Scaler
+
+Inputs = Mapping[str, Tensor]
+_WARM_UP_SHARE = 0.06
+_WEIGHT_DECAY = 0.01
+
+
+@dataclass(frozen=True)
+class TokenPairs:
+    """Both texts of every row, cut to the token limit."""
+
+    texts: Sequences
+    """All the first texts, then all the second."""
+    widths: np.ndarray
+    """The tokens that each row takes up in a line."""
+
+    def sides(self, rows: np.ndarray, swapped: np.ndarray | bool = False) -> tuple[Sequences, Sequences]:
+        count = len(self.widths)
+        return self.texts[rows + count * swapped], self.texts[rows + count * np.logical_not(swapped)]
+
+
+class _Adam:
+    """AdamW with a clipped gradient. Keras's own takes longer to trace than a small fit takes to run."""
+
+    def __init__(self, variables: list[keras.Variable]) -> None:
+        self.variables = variables
+        self.means, self.squares = (
+            [keras.Variable(np.zeros(variable.shape, np.float32)) for variable in variables] for _ in range(2)
+        )
+
+    def apply(self, found: list[Tensor], rate: Tensor, step: Tensor) -> None:
+        clip = ops.rsqrt(ops.maximum(sum(ops.sum(gradient * gradient) for gradient in found), 1.0))
+        unbiased_rate = rate * ops.sqrt(1 - 0.99**step) / (1 - 0.9**step)
+        decay = 1 - rate * _WEIGHT_DECAY
+        for variable, gradient, mean, square in zip(
+            self.variables, found, self.means, self.squares, strict=True
+        ):
+            gradient = gradient * clip
+            new_mean = 0.9 * mean.value + 0.1 * gradient
+            new_square = 0.99 * square.value + 0.01 * gradient * gradient
+            mean.assign(new_mean)
+            square.assign(new_square)
+            variable.assign(decay * variable.value - unbiased_rate * new_mean * ops.rsqrt(new_square + 1e-14))
+
+
+class NetworkLearner(ABC):
+    """A learner on `network(inputs)`, which gives a logit for each slot of a tile."""
+
+    epochs: float
+    xla = True
+
+    def __init__(self, context: Context, learning_rate: float, swap: bool) -> None:
+        self.context, self.learning_rate, self.swap = context, learning_rate, swap
+
+    @abstractmethod
+    def prepare(
+        self, batch: Batch, dense_columns: int, rng: np.random.Generator
+    ) -> tuple[keras.Layer, TokenPairs]:
+        """Settle what follows from the training rows; give the untrained network and their tokens."""
+
+    @abstractmethod
+    def tokenize(self, batch: Batch) -> TokenPairs: ...
+
+    @abstractmethod
+    def training_tiles(self, widths: np.ndarray, rng: np.random.Generator) -> list[Tile]: ...
+
+    @abstractmethod
+    def prediction_tiles(self, widths: np.ndarray) -> list[Tile]: ...
+
+    @abstractmethod
+    def lay_out(self, tile: Tile, first: Sequences, second: Sequences) -> dict[str, np.ndarray]: ...
+
+    def _inputs(self, tile: Tile, pairs: TokenPairs, dense: np.ndarray, swapped: np.ndarray) -> Inputs:
+        rows = np.maximum(tile.rows.ravel(), 0)
+        first, second = (side.cut(tile.width) for side in pairs.sides(rows, swapped[rows]))
+        return self.lay_out(tile, first, second) | {"dense": self._scaler(dense[rows])}
+
+    def _schedule(self, widths: np.ndarray, rng: np.random.Generator) -> list[tuple[Tile, np.ndarray]]:
+        """Each step's tile, with the rows to swap. An epoch shows the order that the one before did not."""
+        steps = []
+        swapped = rng.random(len(widths)) < 0.5
+        for epoch in range(ceil(self.epochs)):
+            tiles = self.training_tiles(widths, rng)
+            swapped = ~swapped & self.swap
+            steps += [(tile, swapped) for tile in tiles[: ceil(len(tiles) * (self.epochs - epoch))]]
+        return steps
+
+    def fit(self, batch: Batch, labels: np.ndarray) -> None:
+        rng = np.random.default_rng(self.context.seed)
+        self._scaler = Scaler(batch.dense)
+        network, pairs = self.prepare(batch, self._scaler(batch.dense[:1]).shape[1], rng)
+        optimizer = _Adam(network.trainable_variables)
+
+        def learn(inputs: Inputs, targets: Tensor, shares: Tensor, rate: Tensor, step: Tensor) -> None:
+            def loss() -> Tensor:
+                logits = network(inputs)
+                return ops.sum(shares * (ops.softplus(logits) - targets * logits))
+
+            optimizer.apply(gradients(loss, optimizer.variables), rate, step)
+
+        learn_compiled = compiled(learn, self.xla)
+        steps = self._schedule(pairs.widths, rng)
+        # Every row weighs the same, however full its tile.
+        share = np.float32(1 / np.mean([(tile.rows != EMPTY).sum() for tile, _ in steps]))
+        targets = labels.astype(np.float32)
+        for number, (tile, swapped) in enumerate(steps):
+            done = (number + 0.5) / len(steps)
+            rate = self.learning_rate * min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+            rows = tile.rows.ravel()
+            inputs = self._inputs(tile, pairs, batch.dense, swapped)
+            clock = np.array(rate, np.float32), np.array(number + 1, np.float32)
+            learn_compiled(inputs, targets[rows], (rows != EMPTY) * share, *clock)
+            if number % 16 == 0:
+                self.context.progress(done)
+        freeze(network)
+        self._logits = compiled(network.__call__, self.xla)
+
+    def predict(self, batch: Batch) -> np.ndarray:
+        pairs = self.tokenize(batch)
+        logits = np.empty(len(batch))
+        unswapped = np.zeros(len(batch), bool)
+        for tile in self.prediction_tiles(pairs.widths):
+            rows = tile.rows.ravel()
+            found = np.asarray(self._logits(self._inputs(tile, pairs, batch.dense, unswapped)))
+            logits[rows[rows != EMPTY]] = found[rows != EMPTY]
+        return expit(logits)

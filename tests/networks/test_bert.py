@@ -1,0 +1,95 @@
+import json
+
+import huggingface_hub
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from qastack.errors import InputError
+from qastack.features.neural.batching import EMPTY, Tile
+from qastack.features.neural.bert import Bert
+from qastack.features.neural.checkpoint import locate
+from qastack.features.neural.runtime import Precision
+from qastack.features.neural.wordpieces import WordPieces
+from qastack.features.sentence_embeddings import Encoder
+
+PUBLISHED = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+def start_vectors(folder, pairs, rows, width):
+    pieces, rows = WordPieces(folder), np.array(rows)
+    sides = [pieces.encode(pa.array(side))[rows.ravel()] for side in zip(*pairs, strict=True)]
+    vectors = Bert(folder, Precision()).starts(pieces.lay_out(Tile(rows, width), *sides))
+    return np.array(vectors)[rows.ravel() != EMPTY]
+
+
+def test_packing_and_padding_do_not_change_a_pairs_vector(files):
+    pairs = [("w1 w2 w3", "w2"), ("", "w4 w5"), ("w6", "w7 w8 w9")]
+    apart = start_vectors(files["pretrained"], pairs, [[0], [1], [2]], 8)
+    together = start_vectors(files["pretrained"], pairs, [[0, 1, EMPTY], [2, EMPTY, EMPTY]], 20)
+    np.testing.assert_allclose(together, apart, atol=1e-5)
+
+
+def test_matches_transformers_on_the_tiny_model(files):
+    found = start_vectors(files["pretrained"], [("W1 w2 what", "w2"), ("w5", "w4 w5")], [[0, 1]], 16)
+    # BertModel(...).last_hidden_state[:, 0, :4] in transformers 5.27.
+    expected = [[-0.22571, -0.7464, -0.71057, -0.10208], [-0.21895, -0.74862, -0.96803, -0.21471]]
+    np.testing.assert_allclose(found[:, :4], expected, atol=1e-4)
+
+
+def test_matches_transformers_on_the_published_model():
+    if not isinstance(huggingface_hub.try_to_load_from_cache(PUBLISHED, "model.safetensors"), str):
+        pytest.skip(f"needs a local copy of {PUBLISHED}")
+    pairs = [
+        ("How many people live in Zürich?", "Zürich has 420,000 inhabitants."),
+        ("Why?", "Unrelatedness"),
+    ]
+    found = start_vectors(locate(PUBLISHED), pairs, [[0, 1]], 40)
+    expected = [[-0.04486, 0.04399, 0.00843, -0.00418], [-0.1669, -0.03391, -0.06191, -0.07477]]
+    np.testing.assert_allclose(found[:, :4], expected, atol=1e-4)
+
+
+def test_sentence_vectors_have_unit_length_and_ignore_their_batch(files):
+    encoder = Encoder(files["pretrained"])
+    texts = pa.array(["w1 w2", "", "w3 " * 100, "w2 w1", "w1 w2"], pa.large_string())
+    vectors = encoder.embed(texts)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(encoder.embed(texts[3:4])[0], vectors[3], atol=1e-6)
+    assert not np.allclose(vectors[0], vectors[3], atol=1e-3)
+    assert encoder.embed(texts[:0]).shape == (0, encoder.dimensions)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("model.safetensors", None, "lacks model.safetensors"),
+        ("vocab.txt", None, "lacks tokenizer.json"),
+        (
+            "config.json",
+            json.dumps({"model_type": "roberta"}),
+            "not a plain BERT: its model_type is 'roberta'",
+        ),
+        ("config.json", "{", "does not describe a BERT"),
+        ("model.safetensors", "cut short", "is damaged"),
+    ],
+)
+def test_an_unusable_folder_is_explained(own_bert, name, content, message):
+    assert locate(own_bert) == own_bert
+    if content is None:
+        (own_bert / name).unlink()
+    else:
+        (own_bert / name).write_text(content)
+    with pytest.raises(InputError, match=f"{message}.*--config fast"):
+        locate(own_bert)
+
+
+def test_without_a_network_only_a_local_copy_serves(own_bert, monkeypatch):
+    def unreachable(*_, **__):
+        raise ConnectionError
+
+    copies = {"some/copied": str(own_bert / "config.json")}
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", unreachable)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda name, _: copies.get(name))
+    assert locate("some/copied") == own_bert
+    with pytest.raises(InputError, match="'some/other'.*could not be downloaded.*--config fast"):
+        locate("some/other")
