@@ -93,21 +93,17 @@ class MLP(ModelSettings):
     forms = ("dense", "sparse")
 
     units: PositiveInt = 64
-    epochs: PositiveInt = 2
-    learning_rate: PositiveFloat = 0.004
-    bag_rate: PositiveFloat = 0.1
-    bag_dropout: float = Field(default=0.2, ge=0, lt=1)
+    cycles: PositiveInt = 3
+    learning_rate: PositiveFloat = 0.003
+    bag_rate: PositiveFloat = 0.4
 
     def microseconds(self) -> tuple[float, float]:
-        return 5 + self.epochs * self.units * 0.15, 5
+        return 5 + self.cycles * self.units * 0.07, 3 + self.cycles
 
 
 class Network(ModelSettings):
     forms = ("dense", "texts")
     files = ("word_vectors",)
-
-    def microseconds(self) -> tuple[float, float]:
-        return 1500, 150
 
 
 class Siamese(Network, SiameseSettings):
@@ -125,9 +121,6 @@ class ESIM(Network, ESIMSettings):
 class CrossEncoder(Network, CrossEncoderSettings):
     code = "models.networks.cross_encoder:CrossEncoder"
     files = ("pretrained",)
-
-    def microseconds(self) -> tuple[float, float]:
-        return 10_000, 1000
 
 
 LEARNERS: dict[str, type[ModelSettings]] = {

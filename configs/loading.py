@@ -37,7 +37,12 @@ def _read(source: str | Path, beside: Path, extending: tuple[Path, ...]) -> dict
     _anchor_paths(settings, path.parent)
     if "extends" not in settings:
         return settings
-    return _merged(_read(str(settings.pop("extends")), path.parent, (*extending, path)), settings)
+    base = _read(str(settings.pop("extends")), path.parent, (*extending, path))
+    for layer in ("layer1", "layer2"):
+        for name, model in settings[layer].items() if isinstance(settings.get(layer), dict) else ():
+            if model is False and name not in base.get(layer, ()):
+                raise InputError(f"{path}: {layer}: {unknown('model', name, list(base.get(layer, ())))}")
+    return _merged(base, settings)
 
 
 def _anchor_paths(settings: dict[str, Any], folder: Path) -> None:
@@ -54,8 +59,6 @@ def _anchor_paths(settings: dict[str, Any], folder: Path) -> None:
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return base | {
-        key: _merged(base[key], value)
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
-        else value
+        key: _merged(base[key], value) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
         for key, value in changes.items()
     }

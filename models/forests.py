@@ -10,9 +10,7 @@ from .scaling import Scaler
 class ExtraTrees:
     _forest_class: type = ExtraTreesClassifier
 
-    def __init__(
-        self, context: Context, trees: int, min_leaf_rows: int, column_share: float, tree_rows: int
-    ) -> None:
+    def __init__(self, context: Context, trees: int, min_leaf_rows: int, column_share: float, tree_rows: int) -> None:
         self._min_leaf_rows, self._tree_rows = min_leaf_rows, tree_rows
         self._forest = self._forest_class(
             trees,
@@ -27,7 +25,7 @@ class ExtraTrees:
         self._scale = Scaler(batch.dense)
         self._forest.set_params(
             max_samples=min(self._tree_rows, len(labels)),
-            min_samples_leaf=min(self._min_leaf_rows, 1 + len(labels) // 500),
+            min_samples_leaf=min(self._min_leaf_rows, 1 + len(labels) // 100),
         )
         self._forest.fit(np.asfortranarray(self._scale(batch.dense)), labels)
         # Threads would add up the trees in no fixed order.
@@ -36,9 +34,7 @@ class ExtraTrees:
 
     def predict(self, batch: Batch) -> np.ndarray:
         """A unanimous forest is still not certain, and log loss would punish 0 or 1 without bound."""
-        return np.clip(
-            self._forest.predict_proba(self._scale(batch.dense))[:, 1], self._doubt, 1 - self._doubt
-        )
+        return np.clip(self._forest.predict_proba(self._scale(batch.dense))[:, 1], self._doubt, 1 - self._doubt)
 
 
 class RandomForest(ExtraTrees):

@@ -8,6 +8,8 @@ from .stopping import train_with_stopping
 
 
 class LightGBM:
+    _booster: lightgbm.Booster
+
     def __init__(
         self,
         context: Context,

@@ -16,9 +16,7 @@ class Logistic:
     def fit(self, batch: Batch, labels: np.ndarray) -> None:
         self._scale = Scaler(batch.dense)
         self._narrow = None if batch.bags is None else KnownColumns(batch.bags)
-        solver = (
-            {"solver": "newton-cholesky"} if self._narrow is None else {"solver": "liblinear", "tol": 1e-2}
-        )
+        solver = {"solver": "newton-cholesky"} if self._narrow is None else {"solver": "liblinear", "tol": 1e-2}
         self._model.set_params(**solver).fit(self._design(batch), labels)
 
     def predict(self, batch: Batch) -> np.ndarray:

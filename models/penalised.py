@@ -34,10 +34,7 @@ def fit_weights(logits: np.ndarray, labels: np.ndarray, l1: float = 0, l2: float
         gradient = design.T @ (predicted - labels) + slopes + l2 * (weights - centre)
         curvature = design.T @ (design * (predicted * (1 - predicted))[:, None]) + l2 * np.eye(inputs + 2)
         root = np.linalg.cholesky(curvature)
-        step = (
-            nnls(root.T, np.linalg.solve(root, curvature @ weights - gradient), maxiter=50 * len(root))[0]
-            - weights
-        )
+        step = nnls(root.T, np.linalg.solve(root, curvature @ weights - gradient), maxiter=50 * len(root))[0] - weights
         if -gradient @ step <= _TOLERANCE * (1 + value):
             break
         while (reached := objective(weights + step)) > value:

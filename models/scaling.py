@@ -13,14 +13,10 @@ class Scaler:
         sample = dense[:: 1 + len(dense) // _ROWS_TO_MEASURE]
         missing = np.isnan(sample)
         # Columns that are unknown in the same rows share one flag.
-        patterns = {
-            np.packbits(missing[:, column]).tobytes(): column for column in np.flatnonzero(missing.any(0))
-        }
+        patterns = {np.packbits(missing[:, column]).tobytes(): column for column in np.flatnonzero(missing.any(0))}
         self._flagged = np.array(sorted(patterns.values()), np.int64)
         self._compressed = np.any(np.abs(sample) > _LONG_TAIL, axis=0)
-        values = np.ma.masked_invalid(
-            np.where(self._compressed, np.arcsinh(sample), sample).astype(np.float64)
-        )
+        values = np.ma.masked_invalid(np.where(self._compressed, np.arcsinh(sample), sample).astype(np.float64))
         spread = values.std(axis=0).filled(0)
         self._mean = values.mean(axis=0).filled(0).astype(np.float32)
         self._factor = np.where(spread > 1e-6, 1 / np.maximum(spread, 1e-6), 0).astype(np.float32)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import xgboost
+from xgboost.callback import EarlyStopping
 
 from .learner import Batch, Context
 from .stopping import train_with_stopping
@@ -10,6 +11,8 @@ _BINS = 64
 
 
 class XGBoost:
+    _booster: xgboost.Booster
+
     def __init__(
         self,
         context: Context,
@@ -44,9 +47,7 @@ class XGBoost:
             "min_child_weight": min(self._parameters["min_child_weight"], len(labels) / 1000),
         }
         # Bin edges from a sample save most of the time that building the matrix takes.
-        edges = xgboost.QuantileDMatrix(
-            batch.dense[:: 1 + len(batch) // 30_000], max_bin=_BINS, nthread=self._threads
-        )
+        edges = xgboost.QuantileDMatrix(batch.dense[:: 1 + len(batch) // 30_000], max_bin=_BINS, nthread=self._threads)
 
         def matrix(rows: np.ndarray | slice, like: xgboost.DMatrix) -> xgboost.DMatrix:
             return xgboost.QuantileDMatrix(
@@ -58,7 +59,7 @@ class XGBoost:
                 self._booster = xgboost.train(parameters, matrix(slice(None), edges), rounds)
                 return rounds
             learn = matrix(~judges, edges)
-            stop = xgboost.callback.EarlyStopping(rounds=max(20, rounds // 10), save_best=True)
+            stop = EarlyStopping(rounds=max(20, rounds // 10), save_best=True)
             self._booster = xgboost.train(
                 parameters,
                 learn,
