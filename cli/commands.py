@@ -57,9 +57,7 @@ def audit(work: str, rows: int | None) -> int:
         verdicts = auditing.audit(work, rows=rows, progress=progress)
     width = max(len(verdict.subject) for verdict in verdicts)
     for verdict in verdicts:
-        print(
-            f"{'LEAK' if verdict.leak else 'pass'}  {verdict.check:7}  {verdict.subject:{width}}  {verdict.detail}"
-        )
+        print(f"{'LEAK' if verdict.leak else 'pass'}  {verdict.check:7}  {verdict.subject:{width}}  {verdict.detail}")
     leaks = sum(verdict.leak for verdict in verdicts)
     print(f"\n{leaks} of {len(verdicts)} checks found a leak." if leaks else "\nNo leak found.")
     return int(leaks > 0)

@@ -1,5 +1,6 @@
 """The `qastack` command: arguments in, exit status out."""
 
+import io
 import os
 import sys
 
@@ -10,6 +11,8 @@ _INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         parser = build_parser()
         options = vars(parser.parse_args(arguments))

@@ -46,9 +46,7 @@ def build_parser() -> ArgumentParser:
     parser = _Parser(prog="qastack", description=_OVERVIEW, formatter_class=RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
-    def command(
-        name: str, summary: str, description: str, epilog: str = "", work: bool = True
-    ) -> ArgumentParser:
+    def command(name: str, summary: str, description: str, epilog: str = "", work: bool = True) -> ArgumentParser:
         added = commands.add_parser(
             name,
             help=summary,
@@ -57,18 +55,14 @@ def build_parser() -> ArgumentParser:
             formatter_class=RawDescriptionHelpFormatter,
         )
         if work:
-            added.add_argument(
-                "--work", default="work", metavar="DIR", help="the work folder (default: work)"
-            )
+            added.add_argument("--work", default="work", metavar="DIR", help="the work folder (default: work)")
         return added
 
     run = command("run", "fit the stack and write a submission", _RUN, _RUN_EXAMPLES)
     run.add_argument("--sample", action="store_true", help="use the bundled sample")
     run.add_argument("--data", metavar="DIR", help="a folder with train.csv and test.csv (default: data)")
     run.add_argument("--train", metavar="FILE", help="labelled pairs: CSV, TSV, Excel, parquet or JSON Lines")
-    run.add_argument(
-        "--test", metavar="FILE", help="pairs to predict; without it the run only cross-validates"
-    )
+    run.add_argument("--test", metavar="FILE", help="pairs to predict; without it the run only cross-validates")
     run.add_argument(
         "--columns",
         metavar="TEXT1,TEXT2,LABEL",

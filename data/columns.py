@@ -63,9 +63,7 @@ def matching_texts(test: Table, train: Table, columns: PairColumns, *, chosen: b
     """The test file's columns that correspond to the training file's texts."""
     wanted = [column for text in columns.texts for column in text]
     if train.header:
-        places = {
-            column: named[0] for column in wanted if len(named := test.named(train.header[column])) == 1
-        }
+        places = {column: named[0] for column in wanted if len(named := test.named(train.header[column])) == 1}
     else:
         places = _places_by_order(test, train, columns.label)
     missing = [column for column in wanted if column not in places]

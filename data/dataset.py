@@ -90,9 +90,7 @@ def _choose_test(sources: Sources, train: Table, roles: PairColumns, *, chosen: 
     return passed[0]
 
 
-def _read_test(
-    path: Path, train: Table, roles: PairColumns, expected: Table | None, chosen: bool
-) -> _TestSet:
+def _read_test(path: Path, train: Table, roles: PairColumns, expected: Table | None, chosen: bool) -> _TestSet:
     test = read_table(path, [*USUAL_NAMES, *(train.header or [])])
     texts = matching_texts(test, train, roles, chosen=chosen)
     cells = [read_text(test, text) for text in texts]

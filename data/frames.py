@@ -32,8 +32,7 @@ def _as_text(name: str, column: "pd.Series") -> pa.Array:
     cells = zip(column.tolist(), column.isna().tolist(), strict=True)
     try:
         texts = [
-            "" if missing else value if isinstance(value, str | bytes) else cell_text(value)
-            for value, missing in cells
+            "" if missing else value if isinstance(value, str | bytes) else cell_text(value) for value, missing in cells
         ]
         return pa.array(texts, pa.large_string())
     except (UnicodeError, pa.ArrowInvalid) as error:

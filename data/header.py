@@ -51,8 +51,7 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
 def _heads_values(row: list[str], below: list[list[str]]) -> bool:
     """Whether a word in `row` stands over a column of numbers or labels."""
     return any(
-        heading and sum(map(_is_value, _column(below, column))) > 0.9 * len(below)
-        for column, heading in enumerate(row)
+        heading and sum(map(_is_value, _column(below, column))) > 0.9 * len(below) for column, heading in enumerate(row)
     )
 
 

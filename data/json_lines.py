@@ -31,9 +31,7 @@ def read_json_lines(path: Path, stream: IO[bytes]) -> Table:
     try:
         columns, lines = collect_columns(path, rows, len(keys))
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"{path}: a text holds half of a surrogate pair, {error.object[error.start]!a}."
-        ) from error
+        raise InputError(f"{path}: a text holds half of a surrogate pair, {error.object[error.start]!a}.") from error
     return Table(path, [key.strip() for key in keys], columns, lines)
 
 

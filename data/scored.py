@@ -35,9 +35,7 @@ def read_scored(submission: str | Path, solution: str | Path) -> tuple[np.ndarra
     truth_id_column = find_id(truth, label_columns, preferred=submitted.name(id_column))
     # Counting rows is safe only if the solution is the whole test file, with its labels.
     if truth_id_column is None and len(truth) != len(submitted):
-        raise truth.error(
-            f"has no id column, and {len(truth):,} rows against the submission's {len(submitted):,}."
-        )
+        raise truth.error(f"has no id column, and {len(truth):,} rows against the submission's {len(submitted):,}.")
     ids = read_ids(truth, truth_id_column)
     rows = pc.index_in(ids, submitted_ids)
     if (row := first_true(rows.is_null())) is not None:

@@ -34,9 +34,7 @@ class Sources:
             raise InputError(f"{folder}: has no training file{found}. {_HOW_TO_GET_DATA}")
         # An archive beside the file unpacked from it is no second choice.
         if len({uncompressed_name(path) for path in trains}) > 1:
-            raise InputError(
-                f"{folder}: has several training files: {_listed(trains)}. Choose one with --train."
-            )
+            raise InputError(f"{folder}: has several training files: {_listed(trains)}. Choose one with --train.")
         return cls(trains[0], tuple(_named(tables, "test")), _sample_submission_in(folder))
 
     @classmethod
@@ -74,9 +72,7 @@ def _tables_in(folder: Path) -> list[Path]:
             path
             for path in folder.iterdir()
             # Hidden files and Office's lock files carry the names of real ones.
-            if not path.name.startswith((".", "~$"))
-            and path.suffix.lower() in TABLES + COMPRESSIONS
-            and path.is_file()
+            if not path.name.startswith((".", "~$")) and path.suffix.lower() in TABLES + COMPRESSIONS and path.is_file()
         )
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}.") from error

@@ -31,9 +31,7 @@ def assign(job: Job, folds: int) -> dict[str, Any]:
     if len(test):
         actual = _touching(graph, test, train)
         connected = actual < row_wise * _RARELY_TOUCHING
-        reason = (
-            f"{actual:.1%} of test pairs touch a training question, against {row_wise:.1%} in a row-wise fold"
-        )
+        reason = f"{actual:.1%} of test pairs touch a training question, against {row_wise:.1%} in a row-wise fold"
     if connected:
         slices = deal(connected_groups(graph, folds), labels, folds, job.seed)
     write_whole(job.output, {"fold": slices % folds, "slice": slices}, len(labels))
@@ -52,9 +50,7 @@ def connected_groups(graph: Graph, folds: int) -> np.ndarray:
     if too_large.any():
         nearness = np.argsort(reverse_cuthill_mckee(training.adjacency, symmetric_mode=True))
         pairs, repeat_of, counts = np.unique(train[too_large], return_inverse=True, return_counts=True)
-        order = np.argsort(
-            np.minimum(nearness[graph.first[pairs]], nearness[graph.second[pairs]]), kind="stable"
-        )
+        order = np.argsort(np.minimum(nearness[graph.first[pairs]], nearness[graph.second[pairs]]), kind="stable")
         bands = np.empty(len(pairs), np.int64)
         bands[order] = (np.cumsum(counts[order]) - counts[order]) * folds * SLICES_PER_FOLD // len(train)
         groups[too_large] = graph.nodes + bands[repeat_of]

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..data.dataset import Dataset, read_dataset
+from ..data.dataset import read_dataset
 from ..data.sources import Sources
 from ..steps.step import Job
 from ..steps.tables import write_whole
@@ -16,10 +15,7 @@ from ..steps.tables import write_whole
 def read(job: Job, names: list[str], columns: str | None) -> dict[str, Any]:
     """`names` only enters the key: a file's ending says how it is read."""
     tests = tuple(job.inputs_under("test").values())
-    return store(job, read_dataset(Sources(job.inputs["train"], tests, job.inputs.get("ids")), columns))
-
-
-def store(job: Job, dataset: Dataset) -> dict[str, Any]:
+    dataset = read_dataset(Sources(job.inputs["train"], tests, job.inputs.get("ids")), columns)
     pairs, rows = dataset.pairs, len(dataset.labels)
     blank = pc.equal(pc.utf8_trim_whitespace(pairs.texts), "")
     for ending, column in (
@@ -34,5 +30,4 @@ def store(job: Job, dataset: Dataset) -> dict[str, Any]:
         "understood": dataset.understood,
         "train_rows": rows,
         "test_rows": len(dataset.test_ids),
-        "duplicates": float(np.mean(dataset.labels)),
     }

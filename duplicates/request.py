@@ -34,7 +34,7 @@ class Request:
             raise InputError("Give only one of --sample, --data and --train.")
         if "test" in stated and "train" not in stated:
             raise InputError("--test goes with --train.")
-        fields = dict(vars(last)) if last else {"data": "data", "columns": None, "out": None}
+        fields: dict[str, Any] = dict(vars(last)) if last else {"data": "data", "columns": None, "out": None}
         if not last or stated.keys() & _INPUTS:
             fields |= dict.fromkeys(_INPUTS) | ({} if stated.keys() & _INPUTS else {"data": "data"})
         fields = {"config": "sample" if "sample" in stated else "standard"} | fields | stated
@@ -46,20 +46,14 @@ class Request:
     def last_in(cls, work: Work) -> "Request":
         stored = work.last_run()
         if stored is None:
-            raise InputError(
-                f"{work.folder} holds no run yet. Start one with `qastack run --work {work.folder}`."
-            )
+            raise InputError(f"{work.folder} holds no run yet. Start one with `qastack run --work {work.folder}`.")
         paths = {key: work.folder / value for key, value in stored["paths"].items()}
         return cls(**stored["values"] | paths)
 
     def save_in(self, work: Work) -> None:
         """What lies inside the work folder is stored relative to it, so that the folder can be moved."""
         paths = {key: value for key, value in vars(self).items() if isinstance(value, Path)}
-        inside = {
-            key: path.relative_to(work.folder)
-            for key, path in paths.items()
-            if path.is_relative_to(work.folder)
-        }
+        inside = {key: path.relative_to(work.folder) for key, path in paths.items() if path.is_relative_to(work.folder)}
         values = {key: value for key, value in vars(self).items() if key not in paths}
         work.remember({"values": values, "paths": {key: str(path) for key, path in (paths | inside).items()}})
 

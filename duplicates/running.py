@@ -12,9 +12,10 @@ from ..steps.files import replacing, write_json
 from ..steps.progress import Progress
 from ..steps.step import Step, with_ancestors
 from ..steps.work import Work
+from .base import checked_base
 from .briefing import brief
 from .destination import check_destination
-from .plan import Base, Plan, folds_step, pretrained_folders, reading_step
+from .plan import Plan, pretrained_folders
 from .request import Request, as_path
 from .results import ModelScore, Result
 
@@ -44,34 +45,24 @@ def run(
     place, progress = Work(Path(work)), progress or Progress()
     given = {"sample": sample, "data": data, "columns": columns, "config": config, "out": out}
     given |= {"train": as_path(train, "train", place), "test": as_path(test, "test", place)}
-    request = Request.complete(
-        given, Request.last_in(place) if layer and (layer > 1 or place.last_run()) else None
-    )
+    request = Request.complete(given, Request.last_in(place) if layer and (layer > 1 or place.last_run()) else None)
     sources, settings = request.sources(), load_config(request.config)
-    destination = (
-        request.out or Path("submissions", f"{place.folder.name}-{Path(request.config).stem}.csv").absolute()
-    )
+    destination = request.out or Path("submissions", f"{place.folder.name}-{Path(request.config).stem}.csv").absolute()
     if sources.tests:
         check_destination(destination, [*sources.files, *filter(Path.exists, [Path(request.config)])], place)
     elif out:
         raise InputError("--out needs a test file to predict. Name one with --test, or leave --out out.")
 
     with place.runner(progress) as runner:
-        cache, reading = place.cache, reading_step(sources, request.columns)
-        folds = folds_step(reading, settings)
-        if layer and layer > 1:
-            _require_finished([folds], layer, cache)
-        runner.run([folds])
-        facts = cache.facts(reading)
-        for line in [*facts["understood"], cache.facts(folds)["explanation"]]:
+        cache = place.cache
+        base = checked_base(runner, sources, request.columns, settings)
+        for line in base.understood:
             progress.say(line)
-
-        base = Base.of(reading, folds, facts["train_rows"], facts["test_rows"])
-        plan = Plan(settings, base, pretrained_folders(settings))
+        plan = Plan(settings, base, pretrained_folders(settings)).projected(runner)
         redo = {step for model in plan.layer(layer or 0) for step in (*model.folds, model.step)}
         if layer:
             _require_finished([model.step for model in plan.models if model.layer < layer], layer, cache)
-        brief(plan, runner, redo, str(request.config))
+        brief(plan, runner, redo)
         replace(request, out=destination if sources.tests else None).save_in(place)
         runner.run(plan.targets, redo)
 
@@ -79,12 +70,8 @@ def run(
         if sources.tests:
             with replacing(destination.resolve()) as temporary:
                 shutil.copyfile(cache.path(plan.submission.output()), temporary)
-        write_json(
-            place.scores, {"final": models[-1].figures(), "models": [model.figures() for model in models]}
-        )
-    return Result(
-        models[-1].cv_log_loss, destination if sources.tests else None, place.folder, models, runner.computed
-    )
+        write_json(place.scores, {"final": models[-1].figures(), "models": [model.figures() for model in models]})
+    return Result(models[-1].cv_log_loss, destination if sources.tests else None, place.folder, models, runner.computed)
 
 
 def _require_finished(steps: list[Step], layer: int, cache: Cache) -> None:

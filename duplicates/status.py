@@ -6,7 +6,8 @@ from pathlib import Path
 from ..configs.loading import load_config
 from ..steps.step import with_ancestors
 from ..steps.work import Work
-from .plan import Base, Plan, folds_step, pretrained_folders, reading_step
+from .base import cached_base
+from .plan import Plan, pretrained_folders
 from .request import Request
 from .results import ModelScore
 
@@ -22,10 +23,12 @@ class StepStatus:
 
 def last_plan(work: Work) -> Plan:
     request = Request.last_in(work)
-    config, reading = load_config(request.config), reading_step(request.sources(), request.columns)
-    facts = work.cache.facts(reading) if work.cache.record(reading) else {}
-    sizes = facts.get("train_rows", 0), facts.get("test_rows", len(request.sources().tests))
-    return Plan(config, Base.of(reading, folds_step(reading, config), *sizes), pretrained_folders(config))
+    config = load_config(request.config)
+    return Plan(
+        config,
+        cached_base(work.cache, request.sources(), request.columns, config),
+        pretrained_folders(config),
+    )
 
 
 def status(work: str | Path = "work") -> list[StepStatus]:

@@ -11,6 +11,8 @@ class Family:
     """Microseconds for each pair."""
     views: tuple[str, ...] = ()
     """The prepared forms of the texts that it needs."""
+    size: float = 30
+    """Bytes on disk for each pair."""
     weighted: bool = False
     """Whether it also reads layer 1's predictions, and so serves layer 2 only."""
     form: Literal["dense", "sparse", "texts"] = "dense"
@@ -24,26 +26,26 @@ FAMILIES = {
     "overlap": Family("text", 4, ("stem",)),
     "ends": Family("text", 6, ("stem",)),
     "fuzzy": Family("text", 10, ("stem",)),
-    "edit": Family("text", 25, ("raw", "clean", "stem")),
+    "edit": Family("text", 25, ("raw", "clean", "stem"), 80),
     "tfidf": Family("text", 4, ("stem",)),
-    "char_ngrams": Family("text", 25, ("clean",)),
+    "char_ngrams": Family("text", 25, ("clean",), 250),
     "differences": Family("text", 8, ("stem",)),
     "places": Family("text", 15, ("cased", "clean")),
     "topics": Family("text", 60, ("stem",), settings="topics"),
-    "word2vec": Family("text", 15, ("clean",), files=("word_vectors",)),
-    "sent2vec": Family("text", 250, ("clean",), settings="vectors"),
+    "word2vec": Family("text", 15, ("clean",), 200, files=("word_vectors",)),
+    "sent2vec": Family("text", 200, ("clean",), 500, settings="vectors"),
     "sentences": Family("text", 4000, ("raw",), files=("sentence_encoder",)),
-    "bags": Family("text", 10, ("clean", "stem"), form="sparse"),
-    "sequences": Family("text", 1, ("raw", "clean"), form="texts"),
+    "bags": Family("text", 10, ("clean", "stem"), 150, form="sparse"),
+    "sequences": Family("text", 1, ("raw", "clean"), 200, form="texts"),
     "degrees": Family("graph", 6),
     "neighbourhood": Family("graph", 4),
     "structure": Family("graph", 12),
     "neighbour_texts": Family("graph", 8, ("stem",)),
     "doc2vec": Family("graph", 200, ("clean",), settings="vectors"),
-    "label_graph": Family("labels", 20),
+    "label_graph": Family("labels", 15, size=60),
     "weighted_graph": Family("graph", 8, weighted=True),
     "likely_graph": Family("graph", 15, weighted=True),
-    "completed_graph": Family("labels", 25, weighted=True),
+    "completed_graph": Family("labels", 20, size=110, weighted=True),
 }
 
 GROUPS = ("text", "graph", "labels", "weighted")

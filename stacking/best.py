@@ -17,9 +17,7 @@ def choose_best(job: Job, folds: int) -> dict[str, list[str]]:
             for path in candidates.values()
         ]
     )
-    chosen = [
-        list(candidates)[np.delete(totals, fold, axis=1).sum(axis=1).argmin()] for fold in range(folds + 1)
-    ]
+    chosen = [list(candidates)[np.delete(totals, fold, axis=1).sum(axis=1).argmin()] for fold in range(folds + 1)]
     predictions = {name: read_column(candidates[name]) for name in set(chosen)}
     write_whole(job.output, {str(fold): predictions[name] for fold, name in enumerate(chosen)}, len(labels))
     return {"chosen": chosen}

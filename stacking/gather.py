@@ -23,6 +23,4 @@ def gather(job: Job) -> dict[str, Any]:
     out_of_fold = probabilities[: len(labels)]
     losses = row_losses(labels, out_of_fold)
     by_fold = [float(losses[fold_of_row == fold].mean()) for fold in np.unique(fold_of_row)]
-    return {f"cv_{name}": value for name, value in measure(labels, out_of_fold).items()} | {
-        "fold_log_losses": by_fold
-    }
+    return {f"cv_{name}": value for name, value in measure(labels, out_of_fold).items()} | {"fold_log_losses": by_fold}

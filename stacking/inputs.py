@@ -38,9 +38,7 @@ class Inputs:
         for table in inputs:
             for name, column in zip(table.column_names, table.columns, strict=True):
                 if pa.types.is_floating(column.type):
-                    dense[filled] = (
-                        logit(column.to_numpy()) if filled < self._predictions else column.to_numpy()
-                    )
+                    dense[filled] = logit(column.to_numpy()) if filled < self._predictions else column.to_numpy()
                     filled += 1
                 elif pa.types.is_list(column.type):
                     bags.append(_matrix(column.combine_chunks()))

@@ -13,6 +13,8 @@ class Rows:
     labels: Source
     folds: Source
     segments: Source
+    count: int
+    """Of the training and the test rows together."""
     fold_count: int
     seed: int
 
@@ -63,6 +65,7 @@ def fit(model: Model, layer: int, rows: Rows) -> Fitted:
             loads=(model.learner,),
             seed=seed_for(rows.seed, model.seed, place, fold),
             cost=model.cost,
+            size=4 * rows.count,
             peers=1 if model.alone else count,
         )
         for fold in range(count)
@@ -90,7 +93,5 @@ def top_layers(
         fit(Model("lasso", "models.lasso:Lasso", {"penalty": lasso}, predictions=below), 3, rows),
         fit(Model("ridges", "models.ridges:Ridges", {"penalty": ridge}, predictions=below), 3, rows),
     ]
-    blend = Model(
-        "blend", "models.blend:Blend", {"first_weight": lasso_weight}, predictions=predictions_of(layer3)
-    )
+    blend = Model("blend", "models.blend:Blend", {"first_weight": lasso_weight}, predictions=predictions_of(layer3))
     return [*layer3, fit(blend, 4, rows)]

@@ -23,9 +23,7 @@ def measure(labels: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
     """Log loss, accuracy, F1 and AUC, without the second that importing scikit-learn takes."""
     positive, called = labels == 1, probabilities > 0.5
     negatives = np.sort(probabilities[~positive])
-    beaten = (
-        sum(np.searchsorted(negatives, probabilities[positive], side).sum() for side in ("left", "right")) / 2
-    )
+    beaten = sum(np.searchsorted(negatives, probabilities[positive], side).sum() for side in ("left", "right")) / 2
     matchups = len(negatives) * int(positive.sum())
     return {
         "log_loss": float(row_losses(labels, probabilities).mean()),

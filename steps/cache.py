@@ -82,9 +82,7 @@ class Cache:
 
     def prune(self, keep: Iterable[Step]) -> int:
         """Delete every step but the finished ones among these, and return the bytes freed."""
-        kept = {
-            self._file(step, end) for step in keep if self.record(step) for end in (_RECORD, *step.outputs)
-        }
+        kept = {self._file(step, end) for step in keep if self.record(step) for end in (_RECORD, *step.outputs)}
         freed = 0
         for file in set(self.folder.rglob(f"*-{'[0-9a-f]' * _KEY_LENGTH}.*")) - kept:
             freed += file.stat().st_size

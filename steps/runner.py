@@ -109,9 +109,7 @@ class Runner:
         self.computed.append(step.name)
         self.progress.finished(step.name, record.seconds, record.facts.get("cv_log_loss"))
 
-    def _report(
-        self, elapsed: float, spent: float, waiting: list[Step], running: list[tuple[Step, Order]]
-    ) -> None:
+    def _report(self, elapsed: float, spent: float, waiting: list[Step], running: list[tuple[Step, Order]]) -> None:
         under_way = sum(step.cost * _share_done(order) for step, order in running)
         left = sum(step.cost for step in waiting) + sum(step.cost for step, _ in running) - under_way
         spent += under_way

@@ -20,7 +20,9 @@ class Step:
     """Code that the function loads by name, which its imports therefore do not show."""
     seed: int = 0
     cost: float = 0.1
-    """Expected core-seconds. Like `peers`, it guides scheduling and is no part of the key."""
+    """Expected core-seconds. This and the next two guide scheduling, and are no part of the key."""
+    size: float = 0
+    """Expected bytes of output."""
     peers: int | None = None
     """How many such steps share the machine's cores. None means that it uses one core."""
 

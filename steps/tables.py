@@ -28,18 +28,14 @@ def write_table(path: Path, parts: Iterable[Columns], train_rows: int, versions:
     tables = (pa.table(dict(part)) for part in parts)
     first = next(tables)
     schema = first.schema.with_metadata({"qastack": json.dumps([train_rows, versions])})
-    with pq.ParquetWriter(
-        path, schema, compression="lz4", use_dictionary=False, write_statistics=False
-    ) as file:
+    with pq.ParquetWriter(path, schema, compression="lz4", use_dictionary=False, write_statistics=False) as file:
         for table in chain([first], tables):
             file.write_table(table, row_group_size=CHUNK_ROWS)
 
 
 def write_whole(path: Path, columns: Columns, train_rows: int) -> None:
     spans = (slice(0, train_rows), slice(train_rows, None))
-    write_table(
-        path, ({name: values[span] for name, values in columns.items()} for span in spans), train_rows
-    )
+    write_table(path, ({name: values[span] for name, values in columns.items()} for span in spans), train_rows)
 
 
 def read_column(path: Path, name: str | None = None) -> np.ndarray:
@@ -59,9 +55,7 @@ class Table:
 
     def train(self, fold: int = 0, rows: slice | None = None) -> pa.Table:
         """Training rows, as the model that predicts this fold may see them."""
-        return self._read(
-            self.train_rows * (fold if self.versions > 1 else 0), rows or slice(0, self.train_rows)
-        )
+        return self._read(self.train_rows * (fold if self.versions > 1 else 0), rows or slice(0, self.train_rows))
 
     def test(self, rows: slice | None = None) -> pa.Table:
         return self._read(self.train_rows * self.versions, rows or slice(0, self.test_rows))

@@ -21,9 +21,7 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any]) -> 
     if "weights" in job.inputs:
         weights = read_weights(job.inputs["weights"], graph)
         distinct = {id(version): version for version in weights}
-        computed = {
-            key: as_stored(compute(graph, weights=version, **settings)) for key, version in distinct.items()
-        }
+        computed = {key: as_stored(compute(graph, weights=version, **settings)) for key, version in distinct.items()}
         *versions, for_test = [computed[id(version)] for version in weights]
         versions = versions if len(distinct) > 1 else versions[:1]
     else:
@@ -31,12 +29,8 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any]) -> 
         versions = [for_test]
 
     def parts(columns: Numbers, pairs: np.ndarray) -> Iterator[Columns]:
-        return (
-            {name: values[pairs[span]] for name, values in columns.items()} for span in chunks(0, len(pairs))
-        )
+        return ({name: values[pairs[span]] for name, values in columns.items()} for span in chunks(0, len(pairs)))
 
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
     wanted = [(version, train) for version in versions] + [(for_test, test)]
-    write_table(
-        job.output, (part for version in wanted for part in parts(*version)), len(train), len(versions)
-    )
+    write_table(job.output, (part for version in wanted for part in parts(*version)), len(train), len(versions))

@@ -24,9 +24,7 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any]) -> 
 
     def parts() -> Iterator[Columns]:
         for span in chain(chunks(0, train_rows, size), chunks(train_rows, len(first), size)):
-            yield as_stored(
-                family.apply(state, TextPairs(texts.take(first[span]), texts.take(second[span]), files))
-            )
+            yield as_stored(family.apply(state, TextPairs(texts.take(first[span]), texts.take(second[span]), files)))
             job.progress(span.stop / len(first))
 
     write_table(job.output, parts(), train_rows)

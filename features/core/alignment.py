@@ -41,8 +41,7 @@ def compare_words(state: State, pairs: TextPairs) -> Numbers:
         for side, weight in zip(words, weights, strict=True)
     ]
     rests = [
-        summed_vectors(state, side, weight * kept)
-        for side, weight, kept in zip(words, weights, differing, strict=True)
+        summed_vectors(state, side, weight * kept) for side, weight, kept in zip(words, weights, differing, strict=True)
     ]
     places = [look_up(state["hashes"], side.values) for side in words]
     nearest = _nearest(state["vectors"], places[0], words[0].offsets, places[1], words[1].offsets)

@@ -38,7 +38,4 @@ def vector_distances(first: np.ndarray, second: np.ndarray) -> Numbers:
 
 def as_stored(columns: Mapping[str, Any]) -> dict[str, Any]:
     """Numbers become float32. Bags and texts are Arrow arrays already."""
-    return {
-        name: v.astype(np.float32, copy=False) if isinstance(v, np.ndarray) else v
-        for name, v in columns.items()
-    }
+    return {name: v.astype(np.float32, copy=False) if isinstance(v, np.ndarray) else v for name, v in columns.items()}

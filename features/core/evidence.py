@@ -27,9 +27,7 @@ def evidence(graph: Graph, weights: np.ndarray, pairs: np.ndarray) -> Numbers:
     own_count, own = ~np.isnan(weights[pairs]), np.nan_to_num(weights[pairs])
     counts, totals = np.bincount(ends, minlength=graph.nodes), np.bincount(ends, values, graph.nodes)
     seen = [counts[side] - own_count for side in (first, second)]
-    duplicates = [
-        np.where(count > 0, totals[side] - own, 0) for side, count in zip((first, second), seen, strict=True)
-    ]
+    duplicates = [np.where(count > 0, totals[side] - own, 0) for side, count in zip((first, second), seen, strict=True)]
     columns |= low_high("duplicates", *duplicates)
     columns |= low_high("non_duplicates", seen[0] - duplicates[0], seen[1] - duplicates[1])
     columns |= low_high("duplicate_share", ratio(duplicates[0], seen[0]), ratio(duplicates[1], seen[1]))
@@ -41,9 +39,7 @@ def evidence(graph: Graph, weights: np.ndarray, pairs: np.ndarray) -> Numbers:
         np.bincount(component, weights[known], graph.nodes),
     )
     # Rounded, or a large component's share would tell a tree which slice was hidden.
-    share = ratio(
-        totals[sides[0]] + totals[sides[1]] - 2 * own, counts[sides[0]] + counts[sides[1]] - 2 * own_count
-    )
+    share = ratio(totals[sides[0]] + totals[sides[1]] - 2 * own, counts[sides[0]] + counts[sides[1]] - 2 * own_count)
     columns["component_duplicate_share"] = np.round(share * 50) / 50
 
     rest = weights.copy()

@@ -44,12 +44,8 @@ def places_by_name() -> dict[str, Place]:
     places |= {name: places[name]._replace(needs_capital=True) for name in _ALSO_WORDS}
     never = set(_NEVER.split())
     # Districts such as "Paris 12 Reuilly" are left out, so that the city matches.
-    return {
-        name: place for name, place in places.items() if name not in never and not any(map(str.isdigit, name))
-    }
+    return {name: place for name, place in places.items() if name not in never and not any(map(str.isdigit, name))}
 
 
 def _unaccented(name: str) -> str:
-    return "".join(
-        letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter)
-    )
+    return "".join(letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter))

@@ -26,9 +26,7 @@ class Graph:
     @classmethod
     def read(cls, pairs: Path, blank: Path) -> "Graph":
         table = Table(pairs)
-        return cls(
-            read_column(pairs, "first"), read_column(pairs, "second"), read_column(blank), table.train_rows
-        )
+        return cls(read_column(pairs, "first"), read_column(pairs, "second"), read_column(blank), table.train_rows)
 
     def __len__(self) -> int:
         return len(self.first)

@@ -1,5 +1,6 @@
 """Rows of unequal length, such as each text's hashed tokens, held in two flat arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -84,7 +85,7 @@ def hash_tokens(texts: pa.Array) -> Ragged:
     return Ragged(*_hash_tokens(content, offsets))
 
 
-def hashes_of(words: list[str]) -> np.ndarray:
+def hashes_of(words: Sequence[str]) -> np.ndarray:
     return hash_tokens(pa.array(words, pa.large_string())).first()
 
 

@@ -26,9 +26,7 @@ def string_scores(pairs: TextPairs, view: str, scorers: Mapping[str, Callable[..
 def common_substring(pairs: TextPairs, view: str) -> Numbers:
     """The longest one, as a share of the shorter text."""
     a, b = (side.characters(view) for side in pairs)
-    longest = _longest_common_substrings(
-        a.values.astype(np.int32), a.offsets, b.values.astype(np.int32), b.offsets
-    )
+    longest = _longest_common_substrings(a.values.astype(np.int32), a.offsets, b.values.astype(np.int32), b.offsets)
     return {"substring_share": ratio(longest, np.minimum(a.lengths, b.lengths))}
 
 

@@ -59,7 +59,7 @@ def idf_of(terms: Ragged, idf: np.ndarray) -> np.ndarray:
     return idf[terms.values >> _IDF_SHIFT] / np.float32(_IDF_STEPS)
 
 
-def compare(first: Ragged, second: Ragged, idf: np.ndarray = _NO_WEIGHTS) -> Comparison:
+def compare(first: Ragged, second: Ragged, *, idf: np.ndarray = _NO_WEIGHTS) -> Comparison:
     sums, _, _ = _compare(first.values, first.offsets, second.values, second.offsets, idf)
     return Comparison(*(Sums(*sums[:, start : start + 6].T) for start in (0, 6, 12)))
 
@@ -92,9 +92,7 @@ def _compare(
     pairs = len(first_offsets) - 1
     most = 1
     for row in range(pairs):
-        most = max(
-            most, first_offsets[row + 1] - first_offsets[row] + second_offsets[row + 1] - second_offsets[row]
-        )
+        most = max(most, first_offsets[row + 1] - first_offsets[row] + second_offsets[row + 1] - second_offsets[row])
     bits = 10
     while 1 << bits < 4 * most:
         bits += 1

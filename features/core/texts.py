@@ -46,9 +46,7 @@ class Texts:
         return 1 << int(np.clip(np.log2(rows), 8, 16))
 
     def chunks(self) -> Iterator["Texts"]:
-        return (
-            self.take(np.arange(part.start, part.stop)) for part in chunks(0, len(self), self.chunk_rows())
-        )
+        return (self.take(np.arange(part.start, part.stop)) for part in chunks(0, len(self), self.chunk_rows()))
 
     def sample(self, most: int, seed: int) -> "Texts":
         """In random order, since the texts are stored sorted."""
@@ -85,9 +83,7 @@ class Texts:
     def characters(self, view: str) -> Ragged:
         content, _ = utf8_of(self._views[view])
         points = np.frombuffer(content.tobytes().decode().encode("utf-32-le"), np.uint32)
-        return Ragged(
-            points.astype(np.uint64), np.r_[0, np.cumsum(pc.utf8_length(self._views[view]).to_numpy())]
-        )
+        return Ragged(points.astype(np.uint64), np.r_[0, np.cumsum(pc.utf8_length(self._views[view]).to_numpy())])
 
 
 @dataclass(frozen=True)

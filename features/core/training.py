@@ -13,9 +13,7 @@ MOST_TEXTS = 1_000_000
 class Sentences:
     """Token lists that gensim can read many times without holding them all."""
 
-    def __init__(
-        self, texts: Texts, expand: Callable[[list[str]], list[str]] = lambda tokens: tokens
-    ) -> None:
+    def __init__(self, texts: Texts, expand: Callable[[list[str]], list[str]] = lambda tokens: tokens) -> None:
         self._texts, self._expand = texts, expand
 
     def __iter__(self) -> Iterator[list[str]]:

@@ -23,7 +23,7 @@ def compute(graph: Graph, corpus: Corpus) -> Numbers:
 
     def cosines(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         parts = [
-            compare(words.take(a[span]), words.take(b[span]), idf).tfidf.cosine()
+            compare(words.take(a[span]), words.take(b[span]), idf=idf).tfidf.cosine()
             for span in chunks(0, len(a), 16_384)
         ]
         return np.nan_to_num(np.concatenate([np.empty(0), *parts]))
@@ -46,7 +46,5 @@ def compute(graph: Graph, corpus: Corpus) -> Numbers:
             }
         )
     return {
-        column: values
-        for name in sides[0]
-        for column, values in low_high(name, sides[0][name], sides[1][name]).items()
+        column: values for name in sides[0] for column, values in low_high(name, sides[0][name], sides[1][name]).items()
     }

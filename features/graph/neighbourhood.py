@@ -19,7 +19,7 @@ def compute(graph: Graph) -> Numbers:
     for order in range(3):
         columns |= low_high(f"order_{order + 1}", found[:, order], found[:, 3 + order])
         columns[f"order_{order + 1}_common"] = found[:, 6 + order]
-    return columns | {"shortest_path": found[:, 9]}
+    return columns | {"shortest_path": np.where(graph.blank[graph.first], NO_PATH, found[:, 9])}
 
 
 @njit(cache=True, nogil=True)

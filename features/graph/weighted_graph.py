@@ -13,9 +13,7 @@ _SHARES = 16
 
 def compute(graph: Graph, weights: np.ndarray) -> Numbers:
     share = np.random.default_rng(0).permutation(len(graph)) % _SHARES
-    parts = [
-        as_stored(evidence(graph, weights, np.flatnonzero(share == number))) for number in range(_SHARES)
-    ]
+    parts = [as_stored(evidence(graph, weights, np.flatnonzero(share == number))) for number in range(_SHARES)]
     order = np.argsort(np.argsort(share, kind="stable"))
     columns = {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
     rank = pagerank(graph, weights)

@@ -15,9 +15,7 @@ from ..core.texts import State, TextPairs, Texts
 def apply(state: State, pairs: TextPairs) -> Numbers:
     words = [side.tokens("stem") for side in pairs]
     shared = shared_terms(*words)
-    rests = [
-        _spelling(side, ~both & ~side.stop_words("stem")) for side, both in zip(pairs, shared, strict=True)
-    ]
+    rests = [_spelling(side, ~both & ~side.stop_words("stem")) for side, both in zip(pairs, shared, strict=True)]
     neither_empty = np.where((rests[0] != "") & (rests[1] != ""), 1, np.nan)
     # The same words in another order break the runs that the shared words form.
     order = compare(*(side.where(both).ngrams(2) for side, both in zip(words, shared, strict=True))).counts

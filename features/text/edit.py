@@ -17,7 +17,5 @@ _DISTANCES = {
 def apply(state: State, pairs: TextPairs) -> Numbers:
     columns = prefixed("stem", string_scores(pairs, "stem", _DISTANCES))
     for view in ("raw", "clean"):
-        columns |= prefixed(
-            view, string_scores(pairs, view, _DISTANCES | FUZZY_RATIOS) | common_substring(pairs, view)
-        )
+        columns |= prefixed(view, string_scores(pairs, view, _DISTANCES | FUZZY_RATIOS) | common_substring(pairs, view))
     return columns

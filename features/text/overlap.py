@@ -20,9 +20,7 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
     }.items():
         found = compare(*terms).distinct
         columns[f"{name}_shared"] = found.shared
-        columns |= low_high(
-            f"{name}_share", ratio(found.shared, found.first), ratio(found.shared, found.second)
-        )
+        columns |= low_high(f"{name}_share", ratio(found.shared, found.first), ratio(found.shared, found.second))
         if name == "content":
             columns |= low_high("content_unshared", found.first - found.shared, found.second - found.shared)
     return columns | {

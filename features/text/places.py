@@ -41,9 +41,7 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
     found = [_find(state, side) for side in pairs]
     columns: Numbers = {"naming": (found[0].lengths > 0).astype(int) + (found[1].lengths > 0)}
     for field, name in enumerate(("place", "country")):
-        sides = [
-            side.holding(mix(state["places"][side.values, field].astype(np.uint64), 0)) for side in found
-        ]
+        sides = [side.holding(mix(state["places"][side.values, field].astype(np.uint64), 0)) for side in found]
         named = compare(*sides).distinct
         columns[f"same_{name}"] = named.shared
         columns[f"{name}_conflict"] = np.minimum(named.first, named.second) > named.shared
@@ -72,9 +70,7 @@ def _capitalisation(texts: Texts) -> tuple[list[str], np.ndarray]:
 
 def _misspellings(words: list[str], places: dict[str, Place]) -> dict[str, Place]:
     words = [word for word in words if len(word) >= _SHORTEST_MISSPELT]
-    major = [
-        name for name, place in places.items() if not place.needs_capital and len(name) >= _SHORTEST_MISSPELT
-    ]
+    major = [name for name, place in places.items() if not place.needs_capital and len(name) >= _SHORTEST_MISSPELT]
     found = {}
     for span in chunks(0, len(words), 10_000):
         near = cdist(words[span], major, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8) <= 1

@@ -18,7 +18,7 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
     words = [side.tokens("stem") for side in pairs]
     columns: Numbers = {}
     for name, terms in {"words": words, "bigrams": [side.ngrams(2) for side in words]}.items():
-        found = compare(*terms, state[name]).tfidf
+        found = compare(*terms, idf=state[name]).tfidf
         columns |= prefixed(name, {"cosine": found.cosine(), "jaccard": found.jaccard()})
         columns |= low_high(f"{name}_unshared", found.first - found.shared, found.second - found.shared)
         columns |= low_high(

@@ -5,6 +5,7 @@ from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
 from gensim.models.lsimodel import Projection
 from numba import njit
+from scipy.sparse import csc_matrix
 from scipy.special import rel_entr
 
 from ..core.alignment import summed_vectors
@@ -24,7 +25,8 @@ def fit(corpus: Corpus, lsi: int, lda: int) -> State:
     hashes = np.sort(hashes[np.argsort(-counts, kind="stable")[:_MOST_WORDS]])
     idf, places = fit_idf([words]), look_up(hashes, words.values)
     known = words.holding(places).where(places >= 0)
-    weighted = known.matrix(idf_of(words, idf)[places >= 0], len(hashes)).T.tocsc()
+    # gensim multiplies with `*`, which only the matrix class takes for a matrix product.
+    weighted = csc_matrix(known.matrix(idf_of(words, idf)[places >= 0], len(hashes)).T)
     counted = known.matrix(np.ones(len(known.values)), len(hashes)).T.tocsc()
     counted.sum_duplicates()
 

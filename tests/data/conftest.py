@@ -10,9 +10,7 @@ from qastack.data.sources import Sources
 @pytest.fixture
 def rows():
     """Sixty pairs, each with its two texts in byte order, as Pairs returns them."""
-    return [
-        (f"Are {n} cafés open, or not?", f"Where is 咖啡 number {n}?", int(n % 3 == 0)) for n in range(60)
-    ]
+    return [(f"Are {n} cafés open, or not?", f"Where is 咖啡 number {n}?", int(n % 3 == 0)) for n in range(60)]
 
 
 @pytest.fixture(scope="session")

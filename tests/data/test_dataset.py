@@ -50,9 +50,7 @@ def test_ids_and_categories_are_no_texts(save, rows, read_rows):
 
 @pytest.mark.parametrize("spellings", [("0.0", "1.0"), ("FALSE", "True"), ("no", " Yes"), ("n", "y")])
 def test_label_spellings(spellings, save, rows, read_rows):
-    assert (
-        read_rows(save("train.csv", [(one, other, spellings[label]) for one, other, label in rows])) == rows
-    )
+    assert read_rows(save("train.csv", [(one, other, spellings[label]) for one, other, label in rows])) == rows
 
 
 def test_awkward_pairs_are_kept(save, rows, read_rows):

@@ -71,9 +71,7 @@ def test_a_truncated_archive_is_refused(train, suffix, save):
         read_table(save(f"train.csv{suffix}", COMPRESSORS[suffix](train.read_bytes())[:-20]))
 
 
-awkward_text = st.text(st.sampled_from("ab \"',;|\t\n\r\\#\0é😀\u2028\ufeff"), max_size=12) | st.text(
-    max_size=8
-)
+awkward_text = st.text(st.sampled_from("ab \"',;|\t\n\r\\#\0é😀\u2028\ufeff"), max_size=12) | st.text(max_size=8)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -141,9 +139,7 @@ def test_texts_full_of_commas_do_not_choose_the_separator(separator, header, sav
 @pytest.mark.parametrize("separator", ",;|\t")
 def test_the_separator_is_found_without_known_headings(separator, save, as_csv, rows, read_rows):
     rows[3] = ("A|b; it's c\td", 'Say "e",\nf', 1)
-    assert (
-        read_rows(save("train.txt", as_csv([("alt", "neu", "gleich"), *rows], delimiter=separator))) == rows
-    )
+    assert read_rows(save("train.txt", as_csv([("alt", "neu", "gleich"), *rows], delimiter=separator))) == rows
 
 
 def test_a_long_cell_is_read_whole(save, rows, read_rows):

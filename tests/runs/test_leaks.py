@@ -1,0 +1,103 @@
+"""The audit passes the real stack, and each of its checks catches a leak planted for it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss
+
+import qastack
+from qastack.cli.main import main
+from qastack.configs.loading import load_config
+from qastack.duplicates import folds
+from qastack.duplicates.status import last_plan
+from qastack.features.builders import from_labels
+from qastack.models.logistic import Logistic
+from qastack.stacking import fit_fold
+from qastack.stacking.inputs import Inputs
+from qastack.steps.tables import read_column
+from qastack.steps.work import Work
+
+pytestmark = pytest.mark.usefixtures("in_process")
+
+
+def leaks():
+    return {(verdict.check, verdict.subject) for verdict in qastack.audit() if verdict.leak}
+
+
+def test_the_fast_preset_has_no_leak(capsys):
+    qastack.run(sample=True, config="fast")
+    assert main(["audit"]) == 0
+    verdicts = [line.split()[:2] for line in capsys.readouterr().out.splitlines() if line.startswith("pass")]
+    assert verdicts == [["pass", "flip"]] * 3 + [["pass", "shuffle"]] * 4 + [["pass", "holdout"]] * 4
+
+
+def test_flip_catches_a_model_that_peeks_at_the_predicted_fold(small_stack, monkeypatch):
+    qastack.run(sample=True, config=small_stack)
+    honest, predict = fit_fold.fit_fold, Logistic.predict
+
+    def peeking(job, **settings):
+        rate = read_column(job.inputs["labels"]).mean()
+        monkeypatch.setattr(Logistic, "predict", lambda self, batch: predict(self, batch) * 0.99 + rate * 0.01)
+        honest(job, **settings)
+
+    monkeypatch.setattr(fit_fold, "fit_fold", peeking)
+    assert leaks() == {("flip", "layer 1")}
+    assert main(["audit"]) == 1
+
+
+def test_flip_catches_a_training_row_that_sees_its_own_label(small_stack, monkeypatch):
+    qastack.run(sample=True, config=small_stack)
+    monkeypatch.setattr(from_labels, "_hiding", lambda labels, fold, own: np.where(fold, np.nan, labels))
+    monkeypatch.setattr("qastack.features.graph.label_graph.compute", lambda graph, labels, pairs: {"x": labels[pairs]})
+    assert ("flip", "label_graph") in leaks()
+
+
+def test_shuffle_and_holdout_catch_a_label_among_the_inputs(small_stack, monkeypatch):
+    qastack.run(sample=True, config=small_stack)
+    honest, train = fit_fold.fit_fold, Inputs.train
+
+    def leaking(job, **settings):
+        def with_label(self, fold, rows):
+            batch = train(self, fold, rows)
+            hint = read_column(job.inputs["labels"])[rows] if "layer2" in job.output.parts else batch.dense[:, 0]
+            return replace(batch, dense=np.column_stack([hint, batch.dense[:, 1:]]).astype(np.float32))
+
+        monkeypatch.setattr(Inputs, "train", with_label)
+        honest(job, **settings)
+
+    monkeypatch.setattr(fit_fold, "fit_fold", leaking)
+    assert leaks() == {(check, f"layer {layer}") for check in ("shuffle", "holdout") for layer in (2, 3, 4)}
+
+
+def test_edge_weights_never_come_from_a_model_that_reads_labels(small_stack, tmp_path):
+    qastack.run(sample=True, config=small_stack)
+    assert load_config(small_stack).reads_labels(load_config(small_stack).layer1["lightgbm"])
+    chooser = last_plan(Work(tmp_path / "work")).families["weighted_graph"].inputs["weights"].step
+    assert [parent.name for parent in chooser.parents if parent.name.startswith("layer")] == ["layer1/logistic"]
+
+
+def rings(count, seed):
+    """Each question has one matching and one other partner, and its words say nothing of which is which."""
+    chance = np.random.default_rng(seed)
+    rows = []
+    for _ in range(count):
+        ring = [" ".join(f"w{word}" for word in chance.integers(5000, size=5)) for _ in range(4)]
+        rows += [(ring[place], ring[(place + 1) % 4], place % 2) for place in range(4)]
+    return pd.DataFrame(rows, columns=["question1", "question2", "is_duplicate"]).sample(frac=1, random_state=0)
+
+
+@pytest.mark.parametrize("row_wise", [False, True])
+def test_folds_keep_questions_together_when_the_test_questions_are_new(small_stack, monkeypatch, capsys, row_wise):
+    if row_wise:
+        monkeypatch.setattr(folds, "_RARELY_TOUCHING", 0)
+    small_stack.write_text(small_stack.read_text().replace("folds = 3", "folds = 5"))
+    test = rings(200, seed=1)
+    result = qastack.run(rings(400, seed=0), test.iloc[:, :2], config=small_stack, progress=qastack.ConsoleProgress())
+    actual = log_loss(test["is_duplicate"], result.submission()["is_duplicate"])
+    if row_wise:
+        assert result.cv_log_loss < 0.15 and actual > 0.68
+    else:
+        assert result.cv_log_loss == pytest.approx(actual, abs=0.02)
+        assert "keep connected questions together, because 0.0% of test pairs touch" in capsys.readouterr().err
