@@ -1,0 +1,70 @@
+"""What each feature family is worth, and what it costs.
+
+python benchmarks/family_gains.py WORK_FOLDER [FAMILY ...]
+
+The work folder holds a finished `fast` run. The judge is the mean logit of an MLP and a small LightGBM, on the
+first fold. A family that `fast` reads is taken away, and any other is added. For the weighted families the
+judge reads layer 1's predictions too.
+"""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from qastack import ConsoleProgress
+from qastack.configs.learners import MLP, LightGBM
+from qastack.duplicates.status import last_plan
+from qastack.features.catalog import FAMILIES
+from qastack.stacking.layers import Model, fit, predictions_of
+from qastack.stacking.metrics import logit, row_losses, sigmoid
+from qastack.steps.step import Step
+from qastack.steps.tables import Table, read_column
+from qastack.steps.work import Work
+
+JUDGES = [
+    MLP(learner="mlp", inputs=["text"]),
+    LightGBM(learner="lightgbm", inputs=["text"], rounds=80, learning_rate=0.2, column_share=0.2),
+]
+
+
+def main(folder: Path, names: list[str]) -> None:
+    work = Work(folder)
+    plan, path = last_plan(work), work.cache.path
+    names = names or [name for name, family in FAMILIES.items() if family.form != "texts" and name != "sentences"]
+    used = frozenset(plan.families)
+
+    @cache
+    def judges(families: frozenset[str], upper: bool) -> list[Step]:
+        steps = []
+        for judge in JUDGES:
+            read = [name for name in FAMILIES if name in families and FAMILIES[name].form in judge.forms]
+            features = {name: plan.family(name).output() for name in read if upper or not FAMILIES[name].weighted}
+            below = predictions_of(plan.layer(1)) if upper else {}
+            model = Model(f"judge_{judge.learner}", judge.code, judge.learner_settings(), features, below)
+            steps.append(fit(model, 1 + upper, plan.rows).folds[0])
+        return steps
+
+    trials = {
+        name: [judges(side, FAMILIES[name].weighted) for side in (used - {name}, used | {name})] for name in names
+    }
+    with work.runner(ConsoleProgress()) as runner:
+        runner.run(step for sides in trials.values() for side in sides for step in side)
+    labels = read_column(path(plan.base.labels))[read_column(path(plan.base.folds), "fold") == 0]
+
+    def losses(steps: list[Step]) -> np.ndarray:
+        logits = [logit(Table(path(step.output())).train().column(0).to_numpy()) for step in steps]
+        return row_losses(labels, sigmoid(np.mean(logits, axis=0)))
+
+    print(f"{'family':18} in fast  columns  seconds     gain  standard error")
+    for name, (without, having) in trials.items():
+        gain, step = losses(without) - losses(having), plan.family(name)
+        print(
+            f"{name:18}{'yes' if name in used else 'no':>8}{len(Table(path(step.output())).schema):9}"
+            f"{work.cache.seconds(step):9.1f}{gain.mean():9.4f}{gain.std() / len(gain) ** 0.5:16.4f}"
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -1,0 +1,58 @@
+"""Time `qastack run` as a user calls it, and set each model's cross-validation beside its public score.
+
+python benchmarks/whole_run.py DATA_FOLDER PRESET WORK_FOLDER
+
+The data folder holds train, test and solution.csv. An empty work folder makes the first run a cold one.
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import psutil
+
+import qastack
+from qastack.data.sources import Sources
+from qastack.stacking.metrics import measure
+
+
+def timed(label: str, *arguments: object) -> None:
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen([Path(sys.executable).with_name("qastack"), *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.1)
+    if process.returncode:
+        sys.exit(f"{label} failed")
+    print(f"{label}: {time.perf_counter() - started:.2f} s, {peak / 1e9:.2f} GB for all processes", flush=True)
+
+
+def main(data: Path, preset: str, work: Path) -> None:
+    out = work / "submission.csv"
+    run = ["run", "--data", data, "--config", preset, "--work", work, "--out", out]
+    timed("first run", *run)
+    first = out.read_bytes()
+    timed("again", *run)
+    timed("--layer 3", "run", "--work", work, "--layer", 3)
+    timed("--help", "--help")
+    print("identical submissions:", first == out.read_bytes())
+
+    solution = pd.read_csv(data / "solution.csv")
+    ids = pd.read_csv(Sources.in_folder(data).tests[0], usecols=["test_id"])["test_id"]
+    public = pd.Index(ids).get_indexer(solution["test_id"])
+    print(f"{'step':32} seconds      cv  public  accuracy")
+    for step in qastack.status(work):
+        figures = ""
+        if step.score:
+            found = measure(solution["is_duplicate"].to_numpy(), step.score.test_predictions()[public])
+            figures = f"{step.score.cv_log_loss:8.4f}{found['log_loss']:8.4f}{found['accuracy']:10.2%}"
+        print(f"{step.name:32}{step.seconds:8.1f}{figures}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
