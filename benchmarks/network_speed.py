@@ -3,8 +3,9 @@
     python benchmarks/network_speed.py TRAIN_CSV [--networks esim ...] [--peer-python PYTHON]
 
 TRAIN_CSV has Quora's columns. PYTHON is an interpreter with sentence-transformers[train]; without it the
-cross-encoder is timed alone. Every contender has its own process and the same threads, rows and batch
-size. Training is timed from its second epoch and prediction on a second call, which leaves out compiling.
+cross-encoder is timed alone. Every contender has its own process, one thread, and the same rows and batch
+size. The clock is processor time, so other work on the machine matters little. Training is timed from its
+second epoch and prediction on a second call, which leaves out compiling.
 """
 
 import argparse
@@ -16,7 +17,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -32,22 +33,20 @@ def read_pairs(path: Path, rows: int) -> pd.DataFrame:
     table = pd.read_csv(path, keep_default_na=False, nrows=rows)
     pairs = pd.DataFrame({"text1": table.question1, "text2": table.question2, "label": table.is_duplicate})
     for side in "12":
-        pairs[f"clean{side}"] = [
-            " ".join(re.findall(r"\w+|[^\w\s]", t.lower())) for t in pairs[f"text{side}"]
-        ]
+        pairs[f"clean{side}"] = [" ".join(re.findall(r"\w+|[^\w\s]", t.lower())) for t in pairs[f"text{side}"]]
     return pairs
 
 
 def random_vectors(pairs: pd.DataFrame) -> tuple[list[str], np.ndarray]:
-    words = sorted(set(" ".join([*pairs.clean1, *pairs.clean2]).split()))
+    words = sorted({word for text in (*pairs.clean1, *pairs.clean2) for word in text.split()})
     return words, np.random.default_rng(0).standard_normal((len(words), DIMENSIONS), np.float32)
 
 
 def warm_seconds(work: Callable[[], object]) -> float:
     work()
-    began = perf_counter()
+    began = process_time()
     work()
-    return perf_counter() - began
+    return process_time() - began
 
 
 def word_settings(network: str) -> Any:
@@ -57,7 +56,7 @@ def word_settings(network: str) -> Any:
     return kinds[WORD_NETWORKS.index(network)](epochs=2, batch_size=WORD_BATCH)
 
 
-def time_qastack(network: str, pairs: pd.DataFrame, threads: int, scratch: Path) -> tuple[float, float]:
+def time_qastack(network: str, pairs: pd.DataFrame, scratch: Path) -> tuple[float, float]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -81,9 +80,7 @@ def time_qastack(network: str, pairs: pd.DataFrame, threads: int, scratch: Path)
     texts = {name: pa.array(pairs[name].tolist(), pa.large_string()) for name in pairs if name != "label"}
     batch = Batch(np.zeros((len(pairs), 0), np.float32), texts=texts)
     marks: list[tuple[float, float]] = []
-    context = Context(
-        threads=threads, files=files, progress=lambda done: marks.append((done, perf_counter()))
-    )
+    context = Context(files=files, progress=lambda done: marks.append((done, process_time())))
     learner = kind(context, **settings.model_dump())
     learner.fit(batch, pairs.label.to_numpy())
     (first, began), *_, (last, ended) = [mark for mark in marks if mark[0] >= 0.5]
@@ -121,11 +118,11 @@ def plain_network(network: str, vectors: np.ndarray, units: int) -> Any:
     return keras.Model(inputs, layers.Dense(1, "sigmoid")(layers.Dense(2 * units, "relu")(summary)))
 
 
-def time_plain_keras(network: str, pairs: pd.DataFrame, threads: int) -> tuple[float, float]:
+def time_plain_keras(network: str, pairs: pd.DataFrame) -> tuple[float, float]:
     import keras
     import tensorflow as tf
 
-    tf.config.threading.set_intra_op_parallelism_threads(threads)
+    tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     words, vectors = random_vectors(pairs)
     ids = {word: number for number, word in enumerate(words)}
@@ -141,7 +138,7 @@ def time_plain_keras(network: str, pairs: pd.DataFrame, threads: int) -> tuple[f
     )
 
 
-def time_sentence_transformers(pairs: pd.DataFrame, threads: int, scratch: Path) -> tuple[float, float]:
+def time_sentence_transformers(pairs: pd.DataFrame, scratch: Path) -> tuple[float, float]:
     import torch  # pyright: ignore[reportMissingImports]
     from datasets import Dataset  # pyright: ignore[reportMissingImports]
     from sentence_transformers import cross_encoder as peer  # pyright: ignore[reportMissingImports]
@@ -151,9 +148,9 @@ def time_sentence_transformers(pairs: pd.DataFrame, threads: int, scratch: Path)
 
     class Clock(TrainerCallback):
         def on_step_end(self, *_: object, **__: object) -> None:
-            marks.append(perf_counter())
+            marks.append(process_time())
 
-    torch.set_num_threads(threads)
+    torch.set_num_threads(1)
     model = peer.CrossEncoder(MODEL)
     # It compiles nothing and is slow, so a few steps after the first are enough.
     arguments = peer.CrossEncoderTrainingArguments(
@@ -162,9 +159,9 @@ def time_sentence_transformers(pairs: pd.DataFrame, threads: int, scratch: Path)
     rows = Dataset.from_pandas(pairs[["text1", "text2", "label"]].astype({"label": float}))
     peer.CrossEncoderTrainer(model, arguments, rows, callbacks=[Clock()]).train()
     texts = list(zip(pairs.text1, pairs.text2, strict=True))
-    began = perf_counter()
+    began = process_time()
     model.predict(texts, batch_size=CROSS_BATCH)
-    return np.diff(marks).mean() * len(pairs) / CROSS_BATCH, perf_counter() - began
+    return np.diff(marks).mean() * len(pairs) / CROSS_BATCH, process_time() - began
 
 
 def measure(options: argparse.Namespace) -> list[float]:
@@ -172,17 +169,17 @@ def measure(options: argparse.Namespace) -> list[float]:
     pairs = read_pairs(options.data, options.cross_rows if network == "cross_encoder" else options.word_rows)
     with tempfile.TemporaryDirectory() as scratch:
         if options.contender == "qastack":
-            seconds = time_qastack(network, pairs, options.threads, Path(scratch))
+            seconds = time_qastack(network, pairs, Path(scratch))
         elif network == "cross_encoder":
-            seconds = time_sentence_transformers(pairs, options.threads, Path(scratch))
+            seconds = time_sentence_transformers(pairs, Path(scratch))
         else:
-            seconds = time_plain_keras(network, pairs, options.threads)
+            seconds = time_plain_keras(network, pairs)
     return [len(pairs) / taken for taken in seconds]
 
 
-def in_own_process(python: str, network: str, contender: str, threads: int) -> list[float]:
+def in_own_process(python: str, network: str, contender: str) -> list[float]:
     command = [python, __file__, *sys.argv[1:], "--contender", contender, "--networks", network]
-    environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "RAYON_NUM_THREADS"), str(threads))
+    environment = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     if done.returncode:
         sys.exit(done.stderr)
@@ -195,7 +192,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--networks", nargs="+", choices=networks, default=networks)
     parser.add_argument("--peer-python")
-    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--word-rows", type=int, default=8192)
     parser.add_argument("--cross-rows", type=int, default=2048)
     parser.add_argument("--contender", choices=("qastack", "peer"), help=argparse.SUPPRESS)
@@ -204,9 +200,9 @@ def main() -> None:
         print(json.dumps(measure(options)))
         return
     for network in options.networks:
-        ours = in_own_process(sys.executable, network, "qastack", options.threads)
+        ours = in_own_process(sys.executable, network, "qastack")
         python = options.peer_python if network == "cross_encoder" else sys.executable
-        theirs = in_own_process(python, network, "peer", options.threads) if python else None
+        theirs = in_own_process(python, network, "peer") if python else None
         for number, task in enumerate(("training", "predicting")):
             against = f", peer {theirs[number]:.0f}: {ours[number] / theirs[number]:.1f}x" if theirs else ""
             print(f"{network} {task}: {ours[number]:.0f} pairs/s{against}", flush=True)

@@ -25,7 +25,8 @@ class _WordNetworkSettings(_NetworkSettings):
 
 
 class SiameseSettings(_WordNetworkSettings):
-    pass
+    mark_shared_words: bool = False
+    """Off, so that each text is encoded without a look at the other."""
 
 
 class DecomposableAttentionSettings(_WordNetworkSettings):
@@ -40,6 +41,6 @@ class CrossEncoderSettings(_NetworkSettings):
     layers: PositiveInt | None = None
     """Keep only the model's first layers. None keeps them all."""
     batch_size: PositiveInt | None = None
-    learning_rate: PositiveFloat = 2e-4
+    learning_rate: PositiveFloat | None = None
     swap: bool = True
     """Train on both orders of a pair. Turn it off where the two texts have different roles."""

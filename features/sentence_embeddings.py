@@ -10,7 +10,7 @@ from .neural.checkpoint import read_architecture
 from .neural.wordpieces import WordPieces
 
 _MOST_TOKENS = 256
-_TILE_TOKENS = 1024
+_TILE_TOKENS = 512
 # [CLS] and [SEP].
 _SPECIAL_TOKENS = 2
 

@@ -50,9 +50,7 @@ class _Block(keras.Layer):
             return ops.transpose(ops.reshape(values, (*values.shape[:2], self.heads, -1)), axes)
 
         scale = (tokens.shape[-1] / self.heads) ** -0.5
-        scores = product(
-            by_head(self.query(queries) * scale), by_head(self.key(tokens), (0, 2, 3, 1)), self.floats
-        )
+        scores = product(by_head(self.query(queries) * scale), by_head(self.key(tokens), (0, 2, 3, 1)), self.floats)
         attended = product(ops.softmax(scores + mask), by_head(self.value(tokens)), self.floats)
         attended = ops.reshape(ops.transpose(attended, (0, 2, 1, 3)), queries.shape)
         queries = self.after_attention(queries + self.mix(attended))

@@ -36,9 +36,7 @@ def read_architecture(folder: Path) -> Architecture:
             ("position_embedding_type", "absolute"),
         ):
             if config.get(key, needed) != needed:
-                raise InputError(
-                    f"the model in {folder} is not a plain BERT: its {key} is '{config[key]}'. {_REMEDY}"
-                )
+                raise InputError(f"the model in {folder} is not a plain BERT: its {key} is '{config[key]}'. {_REMEDY}")
         return Architecture(
             layers=config["num_hidden_layers"],
             heads=config["num_attention_heads"],

@@ -56,9 +56,7 @@ def _trainable_product(rows: Tensor, kernel: Tensor, precision: Precision) -> Te
     @ops.custom_gradient
     def multiply(rows: Tensor, kernel: Tensor) -> tuple[Tensor, Any]:
         def backward(upstream: Tensor) -> tuple[Tensor, Tensor]:
-            return fastest(upstream, _transposed(kernel)), _transposed_product(
-                rows, upstream, precision.floats
-            )
+            return fastest(upstream, _transposed(kernel)), _transposed_product(rows, upstream, precision.floats)
 
         return fastest(rows, kernel), backward
 
@@ -79,9 +77,7 @@ class Linear(keras.Layer):
     def freeze(self) -> None:
         """Convert the kernel once, for prediction only."""
         kernel = ops.convert_to_tensor(self.kernel)
-        self.frozen = (
-            _quantized(kernel, 0) if self.precision.int8 else (ops.cast(kernel, self.precision.floats),)
-        )
+        self.frozen = _quantized(kernel, 0) if self.precision.int8 else (ops.cast(kernel, self.precision.floats),)
 
     def __call__(self, inputs: Tensor) -> Tensor:
         rows = ops.reshape(inputs, (-1, inputs.shape[-1]))

@@ -61,5 +61,5 @@ def compiled(function: Callable[..., Tensor], xla: bool = True) -> Callable[...,
 def gradients(loss: Callable[[], Tensor], variables: Sequence[Any]) -> list[Tensor]:
     with tf.GradientTape() as tape:
         value = loss()
-    found = tape.gradient(value, [variable.value for variable in variables], unconnected_gradients="zero")
+    found = tape.gradient(value, [variable.value for variable in variables])
     return [tf.convert_to_tensor(gradient) for gradient in found]

@@ -50,9 +50,7 @@ class WordPieces:
         coded = texts.dictionary_encode()
         ids, lengths = [np.zeros(0, np.int32)], []
         for start in range(0, len(coded.dictionary), _TEXTS_AT_ONCE):
-            chunk = [
-                text[:_CHARACTERS] for text in coded.dictionary[start : start + _TEXTS_AT_ONCE].to_pylist()
-            ]
+            chunk = [text[:_CHARACTERS] for text in coded.dictionary[start : start + _TEXTS_AT_ONCE].to_pylist()]
             pieces = [found.ids for found in self._tokenizer.encode_batch(chunk, add_special_tokens=False)]
             ids.append(np.fromiter(chain.from_iterable(pieces), np.int32))
             lengths.extend(map(len, pieces))

@@ -13,13 +13,11 @@ from . import plan
 from .head import Head
 from .training import Inputs, NetworkLearner, TokenPairs
 
-_PREDICTION_TOKENS = 1024
+_PREDICTION_TOKENS = 512
 
 
 class _Network(keras.Layer):
-    def __init__(
-        self, bert: Bert, dense_columns: int, rng: np.random.Generator, precision: Precision
-    ) -> None:
+    def __init__(self, bert: Bert, dense_columns: int, rng: np.random.Generator, precision: Precision) -> None:
         super().__init__()
         self.bert = bert
         self.head = Head(bert.hidden + dense_columns, bert.hidden, rng, precision)
@@ -37,11 +35,12 @@ class CrossEncoder(NetworkLearner):
         epochs: float | None,
         max_tokens: int | None,
         batch_size: int | None,
-        learning_rate: float,
+        learning_rate: float | None,
         swap: bool,
         precision: str,
     ) -> None:
-        super().__init__(context, learning_rate, swap)
+        super().__init__(context, swap)
+        self._learning_rate = learning_rate
         self._layers, self._epochs, self._max_tokens, self._batch_size = (
             layers,
             epochs,
@@ -59,12 +58,11 @@ class CrossEncoder(NetworkLearner):
         kept = plan.kept_pieces(texts.lengths, self._limit)
         return TokenPairs(texts.cut(kept), plan.pair_lengths(kept))
 
-    def prepare(
-        self, batch: Batch, dense_columns: int, rng: np.random.Generator
-    ) -> tuple[keras.Layer, TokenPairs]:
+    def prepare(self, batch: Batch, dense_columns: int, rng: np.random.Generator) -> tuple[keras.Layer, TokenPairs]:
         texts = self._encode(batch)
         self._limit = plan.piece_limit(texts.lengths, self._max_tokens, self._folder)
         self.epochs = self._epochs or plan.cross_encoder_epochs(len(batch))
+        self.learning_rate = self._learning_rate or plan.cross_encoder_learning_rate(len(batch))
         self._widths = plan.piece_widths(self._limit, len(batch))
         bert = Bert(self._folder, self._precision, self._layers)
         return _Network(bert, dense_columns, rng, self._precision), self._cut(texts)

@@ -57,13 +57,21 @@ def mean_width(lengths: np.ndarray, widths: list[int]) -> float:
     return float(np.take(widths, np.searchsorted(widths, lengths)).mean())
 
 
+def _epochs_to_show(pairs: int, rows: int, fewest: float, most: float) -> float:
+    return round(min(max(pairs / rows, fewest), most), 1)
+
+
 def cross_encoder_epochs(rows: int) -> float:
-    return 2 if rows > FEW_ROWS else 3
+    return _epochs_to_show(270_000, rows, fewest=1, most=3)
 
 
 def cross_encoder_batch_size(rows: int) -> int:
     return 64 if repays_compiling(rows) else 32
 
 
+def cross_encoder_learning_rate(rows: int) -> float:
+    return 2e-4 if rows > FEW_ROWS else 1e-4
+
+
 def word_epochs(rows: int) -> float:
-    return 3
+    return _epochs_to_show(500_000, rows, fewest=2, most=4)

@@ -60,8 +60,7 @@ def project_cross_encoder(
         cut_share=float(np.mean(kept < lengths)),
         epochs=epochs,
         fit_seconds=1.8 * layers + 3 * forward * fit_rows * epochs,
-        predict_seconds=0.35 * layers * len(plan.piece_widths(limit, fit_rows))
-        + 0.8 * forward * predict_rows,
+        predict_seconds=0.35 * layers * len(plan.piece_widths(limit, fit_rows)) + 0.8 * forward * predict_rows,
     )
 
 

@@ -48,9 +48,7 @@ class _Adam:
         clip = ops.rsqrt(ops.maximum(sum(ops.sum(gradient * gradient) for gradient in found), 1.0))
         unbiased_rate = rate * ops.sqrt(1 - 0.99**step) / (1 - 0.9**step)
         decay = 1 - rate * _WEIGHT_DECAY
-        for variable, gradient, mean, square in zip(
-            self.variables, found, self.means, self.squares, strict=True
-        ):
+        for variable, gradient, mean, square in zip(self.variables, found, self.means, self.squares, strict=True):
             gradient = gradient * clip
             new_mean = 0.9 * mean.value + 0.1 * gradient
             new_square = 0.99 * square.value + 0.01 * gradient * gradient
@@ -63,15 +61,14 @@ class NetworkLearner(ABC):
     """A learner on `network(inputs)`, which gives a logit for each slot of a tile."""
 
     epochs: float
+    learning_rate: float
     xla = True
 
-    def __init__(self, context: Context, learning_rate: float, swap: bool) -> None:
-        self.context, self.learning_rate, self.swap = context, learning_rate, swap
+    def __init__(self, context: Context, swap: bool) -> None:
+        self.context, self.swap = context, swap
 
     @abstractmethod
-    def prepare(
-        self, batch: Batch, dense_columns: int, rng: np.random.Generator
-    ) -> tuple[keras.Layer, TokenPairs]:
+    def prepare(self, batch: Batch, dense_columns: int, rng: np.random.Generator) -> tuple[keras.Layer, TokenPairs]:
         """Settle what follows from the training rows; give the untrained network and their tokens."""
 
     @abstractmethod
@@ -126,7 +123,7 @@ class NetworkLearner(ABC):
             inputs = self._inputs(tile, pairs, batch.dense, swapped)
             clock = np.array(rate, np.float32), np.array(number + 1, np.float32)
             learn_compiled(inputs, targets[rows], (rows != EMPTY) * share, *clock)
-            if number % 16 == 0:
+            if number % 4 == 0:
                 self.context.progress(done)
         freeze(network)
         self._logits = compiled(network.__call__, self.xla)

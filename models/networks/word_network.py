@@ -114,7 +114,9 @@ class WordLearner(NetworkLearner):
         mark_shared_words: bool,
         precision: str,
     ) -> None:
-        super().__init__(context, learning_rate, swap=False)
+        # The head is symmetric, so swapping would show nothing new.
+        super().__init__(context, swap=False)
+        self.learning_rate = learning_rate
         self._units, self._epochs, self._max_tokens, self._batch_size = units, epochs, max_tokens, batch_size
         self._tuned_words, self._mark_shared_words = tuned_words, mark_shared_words
         self._floats = start(context.threads, precision).floats
@@ -127,9 +129,7 @@ class WordLearner(NetworkLearner):
         texts = texts.cut(self._widths[-1])
         return TokenPairs(texts, texts.lengths.reshape(2, -1).max(axis=0))
 
-    def prepare(
-        self, batch: Batch, dense_columns: int, rng: np.random.Generator
-    ) -> tuple[keras.Layer, TokenPairs]:
+    def prepare(self, batch: Batch, dense_columns: int, rng: np.random.Generator) -> tuple[keras.Layer, TokenPairs]:
         texts = self._encode(batch)
         limit = plan.word_limit(texts.lengths, self._max_tokens)
         self.epochs = self._epochs or plan.word_epochs(len(batch))

@@ -54,9 +54,7 @@ def test_padding_and_order_do_not_change_a_texts_vector(kind):
     np.testing.assert_allclose(np.roll(swapped, 2, axis=0), narrow, atol=1e-5)
 
 
-@pytest.mark.parametrize(
-    "precision", [Precision("bfloat16"), Precision("bfloat16", True), Precision("float32", True)]
-)
+@pytest.mark.parametrize("precision", [Precision("bfloat16"), Precision("bfloat16", True), Precision("float32", True)])
 @pytest.mark.parametrize(("inputs", "outputs"), [(40, 24), (24, 40)])
 def test_low_precision_stays_close_to_float32(precision, inputs, outputs):
     kernel, rows, upstream = normal(inputs, outputs), keras.Variable(normal(12, inputs)), normal(12, outputs)
