@@ -1,11 +1,14 @@
-"""qastack's feature families beside the per-row baseline, on one core, in one run.
+"""qastack's feature families beside the per-row baseline, in one run.
 
 python benchmarks/feature_speed.py QUORA_FOLDER
+
+Both sides start from texts in memory, with their libraries loaded. qastack's side runs on its usual workers, and
+its time includes reading each step's inputs and writing its parquet file.
 """
 
 import sys
 import time
-from concurrent.futures import Future
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,60 +22,52 @@ from qastack.data.sources import Sources
 from qastack.duplicates.base import checked_base
 from qastack.duplicates.plan import Plan
 from qastack.features.catalog import FAMILIES
-from qastack.steps.cache import Cache, Record
 from qastack.steps.progress import Progress
-from qastack.steps.runner import Runner
-from qastack.steps.worker import Order, perform
+from qastack.steps.step import with_ancestors
+from qastack.steps.work import Work
 
-COVERING_THE_21 = ["overlap", "fuzzy", "degrees"]
-TRAINED = ["topics", "word2vec", "sent2vec", "doc2vec", "sentences"]
-
-
-class ThisProcess:
-    cores = workers = 1
-
-    def submit(self, order: Order) -> Future[Record]:
-        future: Future[Record] = Future()
-        future.set_result(perform(order))
-        return future
+COVERING_THE_21 = ["overlap", "fuzzy", "fuzzy_tokens", "degrees"]
+UNTRAINED = [name for name in FAMILIES if name not in ("topics", "word2vec", "sent2vec", "doc2vec", "sentences")]
 
 
-def family_seconds(sources: Sources) -> dict[str, float]:
-    """Each includes reading its inputs and writing its parquet file."""
-    config = load_config("fast")
-    # The weighted families need some layer 1 model. Its time is not a feature's.
-    cheap = config.layer1["lightgbm"].model_copy(update={"inputs": ["overlap"], "rounds": 10})
-    config = config.model_copy(update={"layer1": {"lightgbm": cheap}})
-    with TemporaryDirectory() as scratch:
-        runner = Runner(Cache(Path(scratch)), ThisProcess(), Progress())
-        plan = Plan(config, checked_base(runner, sources, None, config), {})
-        steps = {name: plan.family(name) for name in FAMILIES if name not in TRAINED}
-        runner.run(steps.values())
-        steps["cleaning"] = steps["overlap"].inputs["prepared"].step
-        return {name: runner.cache.seconds(step) for name, step in steps.items()}
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
 
 
 def main(folder: Path) -> None:
-    sources = Sources.in_folder(folder)
-    family_seconds(Sources.sample())  # Loads the libraries and the compiled kernels.
-    seconds = family_seconds(sources)
-    pairs = pd.concat(
-        [pd.read_csv(path, keep_default_na=False) for path in (sources.train, sources.tests[0])],
-        ignore_index=True,
-    )
-    started = time.perf_counter()
-    Pairs.from_texts(pa.array(pairs["question1"]), pa.array(pairs["question2"]))
-    seconds["interning"] = time.perf_counter() - started
-    started = time.perf_counter()
-    baseline_columns(pairs)
-    baseline = time.perf_counter() - started
+    sources, config = Sources.in_folder(folder), load_config("fast")
+    # The weighted families need some layer 1 model. Its time is no feature's, and is left out.
+    cheap = config.layer1["lightgbm"].model_copy(update={"inputs": ["overlap"], "rounds": 10})
+    config = config.model_copy(update={"layer1": {"lightgbm": cheap}})
+    pairs = pd.concat([pd.read_csv(path, keep_default_na=False) for path in sources.files], ignore_index=True)
+    baseline = seconds(lambda: baseline_columns(pairs))
+    print(f"the baseline's 21 columns, on {len(pairs):,} pairs: {baseline:.1f} s")
 
-    for name, spent in seconds.items():
-        print(f"{name:18}{spent:7.2f} s")
-    same = sum(seconds[name] for name in ["interning", "cleaning", *COVERING_THE_21])
-    print(f"baseline's 21 columns on {len(pairs):,} pairs: {baseline:.1f} s")
-    print(f"the families that cover them: {same:.1f} s, {baseline / same:.1f} times as fast")
-    print(f"all untrained families: {sum(seconds.values()):.1f} s, {sum(seconds.values()) / baseline:.2f} of its time")
+    wall = core = seconds(lambda: Pairs.from_texts(pa.array(pairs["question1"]), pa.array(pairs["question2"])))
+    with TemporaryDirectory() as scratch, Work(Path(scratch)).runner(Progress()) as runner:
+        small, plan = (
+            Plan(config, checked_base(runner, given, None, config), {}) for given in (Sources.sample(), sources)
+        )
+        counted = set()
+        for title, names in (("the families that cover them", COVERING_THE_21), ("all untrained families", UNTRAINED)):
+            if names is UNTRAINED:
+                runner.run([plan.family("weighted_graph").inputs["weights"].step])
+            for _ in range(3):  # Each worker loads the libraries and the compiled kernels.
+                warm_up = [small.family(name) for name in names]
+                runner.run(warm_up, redo=with_ancestors(warm_up))
+            steps = [plan.family(name) for name in names]
+            wall += seconds(lambda steps=steps: runner.run(steps))
+            new = {*steps, plan.family("overlap").inputs["prepared"].step} - counted
+            core += sum(map(runner.cache.seconds, new))
+            counted |= new
+            print(
+                f"{title}: {wall:.1f} s on {runner.pool.cores} cores, {baseline / wall:.1f} times as fast; "
+                f"{core:.1f} core-seconds, {baseline / core:.1f} times"
+            )
+        for step in sorted(counted, key=lambda step: step.name):
+            print(f"  {step.name:28}{runner.cache.seconds(step):6.2f} s")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,9 @@ _BYTES_PER_WORKER = 2.5e9
 _ENVIRONMENT = {
     # Arrow's own allocator keeps freed memory, and its threads would compete with the other workers.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
+    # Chunks reuse each other's memory, instead of faulting in new pages.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",

@@ -6,14 +6,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
+from numba import njit
 from Stemmer import Stemmer
+
+from .ragged import utf8_of
 
 # Edit distances are quadratic in length, so features read only this much of a text.
 LONGEST_TEXT = 2000
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(rf"(?V1)\d+(?:[.,:]\d+)+|[\w--[{_UNSPACED}]]+(?:\+\+|#(?!\w))?|\X")
-_PUNCTUATION = regex.compile(r"[\p{P}\p{C}]+")
+_SUBTLE = r"[^!-~]|['+#_]|\d[.,:]\d|(?i:cannot)"
+_PUNCTUATION = r"^[\pP\pC]+$"
 _THOUSANDS = regex.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}")
 _CONTRACTION = regex.compile(r"(?i)(?:\bcan|\bwon|n)'t\b|\bcannot\b|(?<=\w)'(?:re|ve|ll|m|d|s)\b")
 _SPELT_OUT = {
@@ -28,33 +32,66 @@ def prepare(texts: pa.Array) -> pa.Table:
     `clean` is `cased` in lower case, token for token. `stem` is stemmed and has no punctuation.
     """
     raw = pc.utf8_slice_codeunits(texts.cast(pa.large_string()), 0, LONGEST_TEXT)
+    # Python sees each distinct stretch between spaces, and each distinct token, once, however often it occurs.
     pieces = pc.utf8_split_whitespace(raw)
-    # Python sees each distinct stretch between spaces once, however often it occurs.
-    encoded = pieces.flatten().dictionary_encode()
-    cased = [_tokens(piece) for piece in encoded.dictionary.to_pylist()]
-    clean = [piece.lower() for piece in cased]
-    stemmer = Stemmer("english", 0)
-    stem = [" ".join(stemmer.stemWords(_without_punctuation(piece))) for piece in clean]
-    offsets, indices = pieces.offsets.to_numpy(), encoded.indices.to_numpy()
+    piece_of = pieces.flatten().dictionary_encode()
+    cased = _split(piece_of.dictionary)
+    clean = pc.utf8_lower(cased)
+    tokens = pc.split_pattern(clean, " ")
+    token_of = tokens.flatten().dictionary_encode()
+    stem = _joined(_stems(token_of.dictionary), token_of.indices, tokens.offsets)
     views = {"cased": cased, "clean": clean, "stem": stem}
-    return pa.table({"raw": raw} | {name: _rejoin(view, indices, offsets) for name, view in views.items()})
+    return pa.table(
+        {"raw": raw} | {name: _joined(view, piece_of.indices, pieces.offsets) for name, view in views.items()}
+    )
+
+
+def _split(pieces: pa.Array) -> pa.Array:
+    """Each piece as tokens with spaces between."""
+    subtle = pc.match_substring_regex(pieces, _SUBTLE)
+    split = pa.array([_tokens(piece) for piece in pieces.filter(subtle).to_pylist()], pa.large_string())
+    # In the rest, each mark is simply a token.
+    spaced = pc.replace_substring_regex(pieces, "[[:punct:]]", r" \0 ")
+    return pc.replace_with_mask(pc.ascii_trim(pc.replace_substring(spaced, "  ", " "), " "), subtle, split)
 
 
 def _tokens(piece: str) -> str:
-    if piece.isascii() and piece.isalnum() and not piece.endswith("annot"):
-        return piece
     piece = unicodedata.normalize("NFKC", piece).replace("’", "'")
-    piece = _CONTRACTION.sub(lambda found: " " + _SPELT_OUT.get(found[0].lower(), found[0]), piece)
-    tokens = (token for part in piece.split() for token in _TOKEN.findall(part))
-    return " ".join(t.replace(",", "") if "," in t and _THOUSANDS.fullmatch(t) else t for t in tokens)
+    if "'" in piece or "cannot" in piece.lower():
+        piece = _CONTRACTION.sub(lambda found: " " + _SPELT_OUT.get(found[0].lower(), found[0]), piece)
+    tokens = [token for part in piece.split() for token in _TOKEN.findall(part)]
+    if "," in piece:
+        tokens = [token.replace(",", "") if _THOUSANDS.fullmatch(token) else token for token in tokens]
+    return " ".join(tokens)
 
 
-def _without_punctuation(piece: str) -> list[str]:
-    return [token for token in piece.split() if token.isalnum() or not _PUNCTUATION.fullmatch(token)]
+def _stems(tokens: pa.Array) -> pa.Array:
+    """Empty for punctuation."""
+    words = pc.if_else(pc.match_substring_regex(tokens, _PUNCTUATION), pa.scalar("", pa.large_string()), tokens)
+    return pa.array(Stemmer("english", 0).stemWords(words.to_pylist()), pa.large_string())
 
 
-def _rejoin(pieces: list[str], indices: np.ndarray, offsets: np.ndarray) -> pa.Array:
-    strings = pa.array(pieces, pa.large_string())
-    kept = (pc.binary_length(strings).to_numpy() > 0)[indices]
-    lists = pa.LargeListArray.from_arrays(np.r_[0, np.cumsum(kept)][offsets], strings.take(indices[kept]))
-    return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
+def _joined(parts: pa.Array, indices: pa.Array, offsets: pa.Array) -> pa.Array:
+    """For each run of indices, the parts that are not empty, with spaces between."""
+    content, bounds = _join(*utf8_of(parts), indices.to_numpy(), offsets.to_numpy())
+    return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(content))
+
+
+@njit(cache=True, nogil=True)
+def _join(
+    content: np.ndarray, starts: np.ndarray, indices: np.ndarray, runs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    size = len(indices)
+    for part in indices:
+        size += starts[part + 1] - starts[part]
+    joined, bounds, filled = np.empty(size, np.uint8), np.zeros(len(runs), np.int64), 0
+    for run in range(len(runs) - 1):
+        for part in indices[runs[run] : runs[run + 1]]:
+            if filled > bounds[run] and starts[part + 1] > starts[part]:
+                joined[filled] = ord(" ")
+                filled += 1
+            for i in range(starts[part], starts[part + 1]):
+                joined[filled] = content[i]
+                filled += 1
+        bounds[run + 1] = filled
+    return joined[:filled], bounds

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numba import njit
 from scipy import sparse
 
@@ -39,7 +40,12 @@ class Ragged:
         return Ragged(values, self.offsets)
 
     def where(self, kept: np.ndarray) -> "Ragged":
-        return Ragged(self.values[kept], np.r_[0, np.cumsum(kept)][self.offsets])
+        return Ragged(np.compress(kept, self.values), np.r_[0, np.cumsum(self.sum(kept))])
+
+    def among(self, words: str) -> np.ndarray:
+        """Which hashes are those of some words, given with spaces between."""
+        listed = pa.array(hashes_of(words.split()))
+        return pc.is_in(pa.array(self.values), listed).to_numpy(zero_copy_only=False)
 
     def take(self, rows: np.ndarray) -> "Ragged":
         lengths = self.lengths[rows]
@@ -57,7 +63,15 @@ class Ragged:
 
     def first(self) -> np.ndarray:
         """Each row's first value, or 0 for an empty row."""
-        return self.head(1).reduce(np.add, 0)
+        return self._at(self.offsets[:-1])
+
+    def last(self) -> np.ndarray:
+        return self._at(self.offsets[1:] - 1)
+
+    def _at(self, places: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self), self.values.dtype)
+        found[self.lengths > 0] = self.values[places[self.lengths > 0]]
+        return found
 
     def reduce(self, operation: np.ufunc, empty: float) -> np.ndarray:
         filled = self.lengths > 0

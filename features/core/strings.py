@@ -10,15 +10,13 @@ from rapidfuzz.process import cpdist
 from .columns import Numbers, ratio
 from .texts import TextPairs
 
-FUZZY_RATIOS: dict[str, Callable[..., float]] = {
-    "ratio": fuzz.ratio,
-    "partial_ratio": fuzz.partial_ratio,
-    "token_sort_ratio": fuzz.token_sort_ratio,
-    "token_set_ratio": fuzz.token_set_ratio,
-}
+Scorers = Mapping[str, Callable[..., float]]
+CHARACTER_RATIOS = {"ratio": fuzz.ratio, "partial_ratio": fuzz.partial_ratio}
+TOKEN_RATIOS = {"token_sort_ratio": fuzz.token_sort_ratio, "token_set_ratio": fuzz.token_set_ratio}
+_BUCKETS = 1024
 
 
-def string_scores(pairs: TextPairs, view: str, scorers: Mapping[str, Callable[..., float]]) -> Numbers:
+def string_scores(pairs: TextPairs, view: str, scorers: Scorers) -> Numbers:
     first, second = (side.strings(view) for side in pairs)
     return {name: cpdist(first, second, scorer=scorer, dtype=np.float32) for name, scorer in scorers.items()}
 
@@ -26,7 +24,7 @@ def string_scores(pairs: TextPairs, view: str, scorers: Mapping[str, Callable[..
 def common_substring(pairs: TextPairs, view: str) -> Numbers:
     """The longest one, as a share of the shorter text."""
     a, b = (side.characters(view) for side in pairs)
-    longest = _longest_common_substrings(a.values.astype(np.int32), a.offsets, b.values.astype(np.int32), b.offsets)
+    longest = _longest_common_substrings(a.values.view(np.int64), a.offsets, b.values.view(np.int64), b.offsets)
     return {"substring_share": ratio(longest, np.minimum(a.lengths, b.lengths))}
 
 
@@ -35,21 +33,25 @@ def _longest_common_substrings(
     first: np.ndarray, first_offsets: np.ndarray, second: np.ndarray, second_offsets: np.ndarray
 ) -> np.ndarray:
     longest = np.zeros(len(first_offsets) - 1, np.int64)
+    # Chains of the second texts' places by character. An entry below a text's start is left from an earlier one.
+    latest, earlier = np.full(_BUCKETS, -1), np.empty(len(second), np.int64)
     for row in range(len(longest)):
-        a = first[first_offsets[row] : first_offsets[row + 1]]
-        b = second[second_offsets[row] : second_offsets[row + 1]]
-        best = 0
-        for shift in range(1 - len(a), len(b)):
-            start, stop = max(0, -shift), min(len(a), len(b) - shift)
-            # A longer match is checked from its far end, so one mismatch skips its whole length.
-            while start + best < stop:
-                i = start + best
-                while i >= start and a[i] == b[i + shift]:
-                    i -= 1
-                if i >= start:
-                    start = i + 1
-                else:
-                    while start + best < stop and a[start + best] == b[start + best + shift]:
-                        best += 1
+        start, stop = first_offsets[row], first_offsets[row + 1]
+        other_start, other_stop = second_offsets[row], second_offsets[row + 1]
+        for j in range(other_start, other_stop):
+            earlier[j], latest[second[j] % _BUCKETS] = latest[second[j] % _BUCKETS], j
+        best, i = 0, start
+        # A longer match must cover every (best + 1)th character, so only those are looked up.
+        while i < stop:
+            j = latest[first[i] % _BUCKETS]
+            while j >= other_start:
+                after = before = 0
+                while i + after < stop and j + after < other_stop and first[i + after] == second[j + after]:
+                    after += 1
+                reach = min(i - start, j - other_start) if after else 0
+                while before < reach and first[i - before - 1] == second[j - before - 1]:
+                    before += 1
+                best, j = max(best, before + after), earlier[j]
+            i += best + 1
         longest[row] = best
     return longest

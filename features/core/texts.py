@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...steps.tables import chunks
-from .ragged import Ragged, hash_tokens, hashes_of, utf8_of
+from .ragged import Ragged, hash_tokens, utf8_of
 
 State = dict[str, np.ndarray]
 """What a text family's `fit` learns and its `apply` needs."""
@@ -74,7 +74,7 @@ class Texts:
         return pc.match_substring_regex(words.dictionary, pattern).to_numpy(False)[words.indices.to_numpy()]
 
     def stop_words(self, view: str) -> np.ndarray:
-        return np.isin(self.tokens(view).values, hashes_of(STOP_WORDS.split()))
+        return self.tokens(view).among(STOP_WORDS)
 
     def content(self, view: str) -> Ragged:
         """The tokens that are no stop words."""

@@ -3,7 +3,7 @@
 from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein
 
 from ..core.columns import Numbers, prefixed
-from ..core.strings import FUZZY_RATIOS, common_substring, string_scores
+from ..core.strings import CHARACTER_RATIOS, TOKEN_RATIOS, common_substring, string_scores
 from ..core.texts import State, TextPairs
 
 _DISTANCES = {
@@ -17,5 +17,8 @@ _DISTANCES = {
 def apply(state: State, pairs: TextPairs) -> Numbers:
     columns = prefixed("stem", string_scores(pairs, "stem", _DISTANCES))
     for view in ("raw", "clean"):
-        columns |= prefixed(view, string_scores(pairs, view, _DISTANCES | FUZZY_RATIOS) | common_substring(pairs, view))
+        columns |= prefixed(
+            view,
+            string_scores(pairs, view, _DISTANCES | CHARACTER_RATIOS | TOKEN_RATIOS) | common_substring(pairs, view),
+        )
     return columns

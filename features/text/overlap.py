@@ -25,7 +25,7 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
             columns |= low_high("content_unshared", found.first - found.shared, found.second - found.shared)
     return columns | {
         "first_word_same": words[0].first() == words[1].first(),
-        "last_word_same": words[0].tail(1).first() == words[1].tail(1).first(),
+        "last_word_same": words[0].last() == words[1].last(),
         "length_difference": np.abs(words[0].lengths - words[1].lengths),
         "length_mean": (words[0].lengths + words[1].lengths) / 2,
     }

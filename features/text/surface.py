@@ -47,7 +47,7 @@ def _counts(texts: Texts) -> Numbers:
         counts[name] = characters.sum(passes[points])
     return counts | {
         "math_tags": pc.count_substring(raw, "[math]").to_numpy(),
-        "negations": tokens.sum(np.isin(tokens.values, hashes_of(_NEGATIONS.split()))),
+        "negations": tokens.sum(tokens.among(_NEGATIONS)),
     }
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qastack.features.core.cleaning import LONGEST_TEXT, prepare
+from qastack.features.core.cleaning import LONGEST_TEXT, _tokens, prepare
 from qastack.features.core.texts import Texts
 
 
@@ -45,3 +45,8 @@ def test_every_form_of_a_view_has_the_same_tokens(strings):
         assert texts.words(view).to_pylist() == [token for tokens in expected for token in tokens]
         assert texts.characters(view).lengths.tolist() == [len(text) for text in texts.strings(view)]
     assert texts.tokens("cased").lengths.tolist() == texts.tokens("clean").lengths.tolist()
+
+
+@given(st.lists(st.text("ab1.,?-(/'+", min_size=1, max_size=8), min_size=1, max_size=20))
+def test_the_shortcut_for_simple_words_agrees_with_the_general_rule(pieces):
+    assert prepare(pa.array(pieces))["cased"].to_pylist() == [_tokens(piece) for piece in pieces]

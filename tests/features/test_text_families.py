@@ -67,7 +67,7 @@ def test_overlaps_equal_python_sets(text_family, pairs):
 
 @given(pair_lists)
 def test_fuzzy_ratios_equal_fuzzywuzzys(text_family, pairs):
-    found = text_family("fuzzy", pairs)
+    found = text_family("fuzzy", pairs) | text_family("fuzzy_tokens", pairs)
     for row, (a, b) in enumerate(pairs):
         for name in ("ratio", "token_sort_ratio", "token_set_ratio"):
             assert found[name][row] == pytest.approx(getattr(fuzz, name)(a, b), abs=0.501)
