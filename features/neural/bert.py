@@ -68,7 +68,7 @@ class Bert(keras.Layer):
         self.words = weight(self, weights["embeddings.word_embeddings.weight"], trainable=False)
         self.positions = weight(self, weights["embeddings.position_embeddings.weight"])
         self.types = weight(self, weights["embeddings.token_type_embeddings.weight"])
-        # Marks the tokens that both texts have, which a short fine-tuning is slow to find by itself.
+        # Not in the pretrained model: added to the tokens that both texts have, and learned in fine-tuning.
         self.shared = weight(self, np.zeros(shape.hidden))
         self.normalization = _Normalization(weights, "embeddings", shape.epsilon)
         self.blocks = [

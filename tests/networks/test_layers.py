@@ -21,6 +21,7 @@ def presence(lengths, width):
     return (np.arange(width) < np.array(lengths)[:, None]).astype(np.float32)[..., None]
 
 
+@pytest.mark.filterwarnings("ignore:Layer .* was passed an input with a mask")
 def test_the_lstm_and_its_gradient_match_those_of_keras():
     ours = BiLSTM(3, 8, new_linear)
     words, present, upstream = keras.Variable(normal(3, 5, 3)), presence([5, 2, 1], 5), normal(3, 5, 8)
