@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 EMPTY = -1
+_VECTOR_LANES = 16
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,13 @@ def bucketed(
     A row's own length decides its tile's shape, so its arithmetic is the same in any company.
     """
     order = rng.permutation(len(lengths)) if rng else np.arange(len(lengths))
+    # Lines left over from a vectorised loop would be rounded differently, which int8 then magnifies.
+    lanes = 1 if rng else _VECTOR_LANES
     buckets = np.searchsorted(widths, lengths[order])
     tiles = [
         tile
         for bucket, width in enumerate(widths)
-        for tile in _tiles(order[buckets == bucket, None], max(1, tokens // width), width)
+        for tile in _tiles(order[buckets == bucket, None], lanes * max(1, round(tokens / width / lanes)), width)
     ]
     return [tiles[index] for index in rng.permutation(len(tiles))] if rng else tiles
 

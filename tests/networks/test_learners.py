@@ -41,7 +41,8 @@ def test_a_prediction_ignores_the_other_rows(learner, toy_task, as_batch):
     pairs, _ = toy_task(300, seed=1)
     together = learner.predict(as_batch([("w1 " * 500, "w2"), *pairs]))[1:]
     alone = [learner.predict(as_batch([pair]))[0] for pair in pairs[::30]]
-    np.testing.assert_allclose(alone, together[::30], atol=1e-6)
+    np.testing.assert_array_equal(alone, together[::30])
+    np.testing.assert_array_equal(learner.predict(as_batch(pairs[7:])), together[7:])
 
 
 @pytest.mark.parametrize(
