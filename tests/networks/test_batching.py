@@ -28,7 +28,7 @@ def test_a_row_goes_to_the_narrowest_width_that_holds_it(rng):
     np.testing.assert_array_equal(np.sort(used_rows(tiles)), np.arange(len(LENGTHS)))
     for tile in tiles:
         assert {min(w for w in widths if w >= n) for n in LENGTHS[used_rows([tile])]} == {tile.width}
-    assert len({tile.rows.shape for tile in tiles}) == len(widths)
+    assert len({(tile.rows.shape, tile.width) for tile in tiles}) == len(widths)
 
 
 def test_an_unknown_word_matches_only_itself_in_any_batch(files):
