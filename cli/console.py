@@ -19,17 +19,16 @@ class ConsoleProgress(Progress):
         self._outlook = ""
 
     def say(self, line: str) -> None:
-        self.close()
-        print(line, file=sys.stderr, flush=True)
-        self._last_line = time.monotonic()
+        self._print(line)
+        self._outlook = ""
 
     def finished(self, name: str, seconds: float, log_loss: float | None) -> None:
         if self._steps and "/fold" not in name.removeprefix("data/"):
             result = duration(seconds) if log_loss is None else f"cv log loss {log_loss:.4f}"
-            self.say(f"  {name:32} {result:20} {'' if self._live else self._outlook}".rstrip())
+            self._print(f"  {name:32} {result:20} {'' if self._live else self._outlook}".rstrip())
 
     def advance(self, share_done: float, seconds_left: float, running: list[str]) -> None:
-        self._outlook = f"{share_done:4.0%}, about {duration(seconds_left)} left" if share_done else ""
+        self._outlook = f"{share_done:4.0%}, about {duration(seconds_left)} left" if share_done and seconds_left >= 1 else ""
         doing = f"{self._outlook}  {', '.join(running)}"
         if self._live:
             line = f"[{'#' * round(share_done * _BAR):{_BAR}}] {doing}"
@@ -40,7 +39,12 @@ class ConsoleProgress(Progress):
                 flush=True,
             )
         elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_PLAIN_LINES:
-            self.say(f"  {doing}")
+            self._print(f"  {doing}")
+
+    def _print(self, line: str) -> None:
+        self.close()
+        print(line, file=sys.stderr, flush=True)
+        self._last_line = time.monotonic()
 
     def close(self) -> None:
         if self._live:

@@ -76,7 +76,7 @@ class Plan:
         if not networks:
             return self
         inputs = {"sequences": self.family("sequences").output(), **self._pretrained}
-        step = Step("data/projections", "duplicates.projecting:project", inputs, {"networks": networks})
+        step = Step("data/projections", "duplicates.projecting:project", inputs, {"networks": networks}, outputs=())
         runner.run([step])
         return Plan(self.config, self.base, self._pretrained, runner.cache.facts(step))
 

@@ -38,7 +38,7 @@ FAMILIES = {
     "sentences": Family("text", 4000, ("raw",), files=("sentence_encoder",)),
     "bags": Family("text", 10, ("clean", "stem"), 150, form="sparse"),
     "sequences": Family("text", 1, ("raw", "clean"), 200, form="texts"),
-    "degrees": Family("graph", 6),
+    "degrees": Family("graph", 3),
     "neighbourhood": Family("graph", 4),
     "structure": Family("graph", 12),
     "neighbour_texts": Family("graph", 8, ("stem",)),

@@ -62,7 +62,7 @@ def _epochs_to_show(pairs: int, rows: int, fewest: float, most: float) -> float:
 
 
 def cross_encoder_epochs(rows: int) -> float:
-    return _epochs_to_show(270_000, rows, fewest=1, most=3)
+    return _epochs_to_show(330_000, rows, fewest=1, most=3)
 
 
 def cross_encoder_batch_size(rows: int) -> int:
