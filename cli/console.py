@@ -28,7 +28,9 @@ class ConsoleProgress(Progress):
             self._print(f"  {name:32} {result:20} {'' if self._live else self._outlook}".rstrip())
 
     def advance(self, share_done: float, seconds_left: float, running: list[str]) -> None:
-        self._outlook = f"{share_done:4.0%}, about {duration(seconds_left)} left" if share_done and seconds_left >= 1 else ""
+        self._outlook = (
+            f"{share_done:4.0%}, about {duration(seconds_left)} left" if share_done and seconds_left >= 1 else ""
+        )
         doing = f"{self._outlook}  {', '.join(running)}"
         if self._live:
             line = f"[{'#' * round(share_done * _BAR):{_BAR}}] {doing}"

@@ -43,7 +43,7 @@ class Plan:
         self._pairs = base.train_rows + base.test_rows
         self._graph = {"pairs": base.pairs, "blank": base.blank}
         self._prepared = Step(
-            "data/prepared", "features.builders.prepared:build", {"texts": base.texts}, **self._price(10, 170)
+            "data/prepared", "features.builders.prepared:build", {"texts": base.texts}, **self._price(3, 330)
         )
         perimeters = Step("data/perimeters", "duplicates.perimeters:assign", self._graph)
         self.rows = Rows(base.labels, base.folds, perimeters.output(), self._pairs, config.folds, config.seed)

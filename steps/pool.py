@@ -42,15 +42,19 @@ class LocalPool:
         self._executor: Any = None
 
     def submit(self, order: Order) -> Future[Record]:
+        from unittest.mock import patch
+
         from joblib.externals.loky import ProcessPoolExecutor
 
         with _interrupts_held():
             if self._executor is None:
                 # loky replaces a worker that has grown, which suits us, and warns that it did.
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-                self._executor = ProcessPoolExecutor(
-                    self.workers, initializer=_settle, initargs=(self._log, os.getpid()), env=_ENVIRONMENT
-                )
+                # Its resource tracker starts here, and would warn of the semaphores of workers that we kill.
+                with patch.dict(os.environ, PYTHONWARNINGS="ignore"):
+                    self._executor = ProcessPoolExecutor(
+                        self.workers, initializer=_settle, initargs=(self._log, os.getpid()), env=_ENVIRONMENT
+                    )
             return self._executor.submit(perform, order)
 
     def close(self) -> None:

@@ -12,6 +12,8 @@ _BYTES_AT_ONCE = 80_000_000
 def build(job: Job) -> None:
     texts = pq.read_table(job.inputs["texts"]).column(0).combine_chunks()
     size = max(1, min(_TEXTS_AT_ONCE, len(texts) * _BYTES_AT_ONCE // (texts.nbytes + 1)))
-    with pq.ParquetWriter(job.output, prepare(texts[:0]).schema, compression="lz4", use_dictionary=False) as file:
+    with pq.ParquetWriter(
+        job.output, prepare(texts[:0]).schema, compression="none", use_dictionary=False, write_statistics=False
+    ) as file:
         for start in range(0, len(texts), size):
             file.write_table(prepare(texts[start : start + size]), row_group_size=65_536)

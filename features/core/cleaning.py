@@ -13,6 +13,8 @@ from .ragged import utf8_of
 
 # Edit distances are quadratic in length, so features read only this much of a text.
 LONGEST_TEXT = 2000
+_WORD_BYTES = 16
+_SPACE = ord(" ")
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(rf"(?V1)\d+(?:[.,:]\d+)+|[\w--[{_UNSPACED}]]+(?:\+\+|#(?!\w))?|\X")
@@ -31,7 +33,9 @@ def prepare(texts: pa.Array) -> pa.Table:
 
     `clean` is `cased` in lower case, token for token. `stem` is stemmed and has no punctuation.
     """
-    raw = pc.utf8_slice_codeunits(texts.cast(pa.large_string()), 0, LONGEST_TEXT)
+    raw = texts.cast(pa.large_string())
+    if pc.any(pc.greater(pc.binary_length(raw), LONGEST_TEXT)).as_py():
+        raw = pc.utf8_slice_codeunits(raw, 0, LONGEST_TEXT)
     # Python sees each distinct stretch between spaces, and each distinct token, once, however often it occurs.
     pieces = pc.utf8_split_whitespace(raw)
     piece_of = pieces.flatten().dictionary_encode()
@@ -73,7 +77,8 @@ def _stems(tokens: pa.Array) -> pa.Array:
 
 def _joined(parts: pa.Array, indices: pa.Array, offsets: pa.Array) -> pa.Array:
     """For each run of indices, the parts that are not empty, with spaces between."""
-    content, bounds = _join(*utf8_of(parts), indices.to_numpy(), offsets.to_numpy())
+    content, starts = utf8_of(parts)
+    content, bounds = _join(np.pad(content, (0, _WORD_BYTES)), starts, indices.to_numpy(), offsets.to_numpy())
     return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(content))
 
 
@@ -81,17 +86,19 @@ def _joined(parts: pa.Array, indices: pa.Array, offsets: pa.Array) -> pa.Array:
 def _join(
     content: np.ndarray, starts: np.ndarray, indices: np.ndarray, runs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    size = len(indices)
+    size = len(indices) + _WORD_BYTES
     for part in indices:
         size += starts[part + 1] - starts[part]
     joined, bounds, filled = np.empty(size, np.uint8), np.zeros(len(runs), np.int64), 0
     for run in range(len(runs) - 1):
-        for part in indices[runs[run] : runs[run + 1]]:
-            if filled > bounds[run] and starts[part + 1] > starts[part]:
-                joined[filled] = ord(" ")
-                filled += 1
-            for i in range(starts[part], starts[part + 1]):
-                joined[filled] = content[i]
-                filled += 1
+        for place in range(runs[run], runs[run + 1]):
+            start, length = starts[indices[place]], starts[indices[place] + 1] - starts[indices[place]]
+            # Copying a fixed amount, to be partly overwritten, spares a mispredicted branch for every word.
+            for block in range(0, length, _WORD_BYTES):
+                for i in range(_WORD_BYTES):
+                    joined[np.uint64(filled + block + i)] = content[np.uint64(start + block + i)]
+            joined[filled + length] = _SPACE
+            filled += length + (length > 0)
+        filled -= filled > bounds[run]
         bounds[run + 1] = filled
     return joined[:filled], bounds
