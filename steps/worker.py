@@ -30,6 +30,8 @@ class Order:
 
 
 def perform(order: Order) -> Record:
+    import pyarrow as pa
+
     # Thread limits reach only the libraries that are already loaded.
     function, *_ = [load(reference) for reference in (order.function, *order.loads)]
     started = time.perf_counter()
@@ -41,5 +43,7 @@ def perform(order: Order) -> Record:
         stack.enter_context(threadpool_limits(order.threads))
         temporary = {ending: stack.enter_context(replacing(path)) for ending, path in order.outputs.items()}
         facts = function(Job(order.inputs, temporary, order.seed, order.threads, report), **order.settings)
+    # Hands freed memory back to the system. loky would otherwise take it for a leak, and restart the worker.
+    pa.default_memory_pool().release_unused()
     files = {ending: describe(path) for ending, path in order.outputs.items()}
     return Record(files, facts or {}, time.perf_counter() - started)
