@@ -125,7 +125,6 @@ class Config(Strict):
             return f"{model.learner} needs 'sequences' among its inputs"
         if model.folds and self.folds % model.folds:
             return f"it can merge the run's {self.folds} folds only into a divisor of {self.folds}"
-        per_fold = any(family.weighted or family.reads == "labels" for family in families.values())
-        if per_fold and model.folds not in (None, self.folds):
+        if any(family.per_fold for family in families.values()) and model.folds not in (None, self.folds):
             return "label features and the weighted graph are built for each fold, so it cannot merge folds"
         return None

@@ -24,12 +24,12 @@ def assign(job: Job, folds: int) -> dict[str, Any]:
     slices = deal(train, labels, folds, job.seed)
     in_fold = slices % folds == 0
     row_wise, reason, connected = (
-        _touching(graph, train[in_fold], train[~in_fold]),
+        touching(graph, train[in_fold], train[~in_fold]).mean(),
         "there is no test file",
         True,
     )
     if len(test):
-        actual = _touching(graph, test, train)
+        actual = touching(graph, test, train).mean()
         connected = actual < row_wise * _RARELY_TOUCHING
         reason = f"{actual:.1%} of test pairs touch a training question, against {row_wise:.1%} in a row-wise fold"
     if connected:
@@ -57,9 +57,9 @@ def connected_groups(graph: Graph, folds: int) -> np.ndarray:
     return groups
 
 
-def _touching(graph: Graph, pairs: np.ndarray, others: np.ndarray) -> float:
-    """The share of pairs that have a question of the others."""
+def touching(graph: Graph, pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which pairs have a question of the others."""
     seen = np.zeros(graph.nodes, bool)
     seen[graph.first[others]] = seen[graph.second[others]] = True
     seen &= ~graph.blank
-    return float(np.mean(seen[graph.first[pairs]] | seen[graph.second[pairs]]))
+    return seen[graph.first[pairs]] | seen[graph.second[pairs]]

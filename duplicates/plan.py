@@ -98,11 +98,12 @@ class Plan:
         own = getattr(self.config, family.settings).model_dump() if family.settings else {}
         settings = {"module": module, "views": family.views, "settings": own}
         if family.reads == "labels":
-            inputs |= {"labels": self.base.labels, "folds": self.base.folds}
-            settings |= {"folds": self.config.folds}
+            inputs["labels"] = self.base.labels
+        if family.per_fold:
+            inputs["folds"], settings["folds"] = self.base.folds, self.config.folds
         self.families[name] = Step(
             f"features/{name}",
-            f"features.builders.from_{family.reads}:build",
+            f"features.builders.{family.builder}:build",
             inputs,
             settings,
             ("parquet", "safetensors") if family.reads == "text" else ("parquet",),

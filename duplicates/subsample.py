@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from ..data.sources import Sources
 from ..features.core.graph import Graph
 from ..stacking.folds import deal
-from .folds import connected_groups
+from .folds import connected_groups, touching
 
 _PARTS = 4
+_MOST_TEST_PAIRS_A_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,17 @@ def subsample(
     groups = components[rows] if connected else graph.pair_of_row[rows]
     aside = deal(groups, labels[rows], _PARTS, seed=0) % _PARTS == 0
 
-    pairs = graph.pair_of_row[rows]
-    table = pa.table({"question1": texts.take(graph.first[pairs]), "question2": texts.take(graph.second[pairs])})
+    # Real test pairs that touch these rows come along unlabelled, since a leak can pass through their edges.
+    kept, real = graph.pair_of_row[rows], graph.pair_of_row[graph.train_rows :]
+    real = real[touching(graph, real, kept) & (not connected)][: _MOST_TEST_PAIRS_A_ROW * len(rows)]
+
+    def table(pairs: np.ndarray, **columns: np.ndarray) -> pa.Table:
+        return pa.table(
+            {"question1": texts.take(graph.first[pairs]), "question2": texts.take(graph.second[pairs])} | columns
+        )
+
     train, test = folder / "train.parquet", folder / "test.parquet"
-    pq.write_table(table.append_column("is_duplicate", [labels[rows]]).filter(~aside), train)
-    pq.write_table(table.append_column("test_id", [rows]).filter(aside), test)
+    pq.write_table(table(kept[~aside], is_duplicate=labels[rows[~aside]]), train)
+    pq.write_table(table(np.r_[kept[aside], real], test_id=np.arange(aside.sum() + len(real))), test)
     order = np.argsort(aside, kind="stable")
     return Subsample(Sources(train, (test,), None), labels[rows][order], groups[order])

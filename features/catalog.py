@@ -20,6 +20,14 @@ class Family:
     settings: str | None = None
     """The section of the configuration that it is given."""
 
+    @property
+    def per_fold(self) -> bool:
+        return self.weighted or self.reads == "labels"
+
+    @property
+    def builder(self) -> str:
+        return "from_weights" if self.weighted and self.reads == "graph" else f"from_{self.reads}"
+
 
 FAMILIES = {
     "surface": Family("text", 8, ("raw", "cased", "clean", "stem")),

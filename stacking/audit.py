@@ -58,11 +58,11 @@ def shuffled(layer: int, labels: np.ndarray, predictions: Files) -> Verdict:
 
 
 def held_out(layer: int, labels: np.ndarray, groups: np.ndarray, predictions: Files) -> Verdict:
-    """`labels` and `groups` cover the training rows, then the hidden rows, which were predicted as test rows."""
+    """`labels` and `groups` cover the training rows, then the hidden rows, which are the first test rows."""
     found = []
     for name, path in predictions.items():
         table = Table(path)
-        losses = row_losses(labels, np.r_[_column(table.train()), _column(table.test())])
+        losses = row_losses(labels, np.r_[_column(table.train()), _column(table.test())][: len(labels)])
         (cv, hidden), parts = np.split(losses, [table.train_rows]), np.split(groups, [table.train_rows])
         noise = np.hypot(_standard_error(cv, parts[0]), _standard_error(hidden, parts[1]))
         detail = f"{name} scores {cv.mean():.4f} in cross-validation and {hidden.mean():.4f} on hidden rows"

@@ -1,23 +1,28 @@
 """The predictions of the best of several models. No fold has a say in which model it gets."""
 
 import numpy as np
+from safetensors.numpy import save
 
 from ..steps.step import Job
-from ..steps.tables import Table, read_column, write_whole
+from ..steps.tables import Table, read_column
 from .metrics import row_losses
 
 
 def choose_best(job: Job, folds: int) -> dict[str, list[str]]:
-    """Writes a column for each fold and one for the test rows, each covering all rows."""
+    """Writes each fold's choice, then the test rows', and the chosen models' predictions.
+
+    Those of the test rows are kept fold by fold, and then averaged: each fold's were made without its labels.
+    """
     fold_of_row, labels = read_column(job.inputs["folds"], "fold"), read_column(job.inputs["labels"])
-    candidates = job.inputs_under("predictions")
-    totals = np.array(
-        [
-            np.bincount(fold_of_row, row_losses(labels, Table(path).train().column(0).to_numpy()), folds + 1)
-            for path in candidates.values()
-        ]
-    )
-    chosen = [list(candidates)[np.delete(totals, fold, axis=1).sum(axis=1).argmin()] for fold in range(folds + 1)]
-    predictions = {name: read_column(candidates[name]) for name in set(chosen)}
-    write_whole(job.output, {str(fold): predictions[name] for fold, name in enumerate(chosen)}, len(labels))
+    whole = {name: read_column(path) for name, path in job.inputs_under("predictions").items()}
+    totals = [np.bincount(fold_of_row, row_losses(labels, found[: len(labels)]), folds + 1) for found in whole.values()]
+    chosen = [list(whole)[np.delete(totals, fold, axis=1).sum(axis=1).argmin()] for fold in range(folds + 1)]
+    names, choices = np.unique(chosen, return_inverse=True)
+
+    def test_by_fold(name: str) -> list[np.ndarray]:
+        parts = [Table(path).test().column(0).to_numpy() for path in job.inputs_under(f"folds_of_{name}").values()]
+        return [parts[fold % len(parts)] for fold in range(folds)] + [whole[name][len(labels) :]]
+
+    train, test = np.array([whole[name][: len(labels)] for name in names]), np.array(list(map(test_by_fold, names)))
+    job.output.write_bytes(save({"choices": choices, "train": train, "test": test}))
     return {"chosen": chosen}

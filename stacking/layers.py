@@ -80,8 +80,10 @@ def predictions_of(models: Sequence[Fitted]) -> dict[str, Source]:
 
 def best_of(models: Sequence[Fitted], rows: Rows, name: str) -> Step:
     inputs = {f"predictions:{model}": source for model, source in predictions_of(models).items()}
+    for model in models:
+        inputs |= {f"folds_of_{model.name}:{fold}": step.output() for fold, step in enumerate(model.folds)}
     inputs |= {"labels": rows.labels, "folds": rows.folds}
-    return Step(name, "stacking.best:choose_best", inputs, {"folds": rows.fold_count})
+    return Step(name, "stacking.best:choose_best", inputs, {"folds": rows.fold_count}, ("safetensors",))
 
 
 def top_layers(

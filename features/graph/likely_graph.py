@@ -8,11 +8,9 @@ from ..core.graph import Graph
 from . import neighbourhood, structure
 
 
-def compute(graph: Graph, weights: np.ndarray) -> Numbers:
+def compute(graph: Graph, weights: np.ndarray, pairs: np.ndarray) -> Numbers:
     likely = graph.keeping(weights > 0.5)
     cores = core_numbers(likely)
-    return (
-        neighbourhood.compute(likely)
-        | structure.compute(likely)
-        | low_high("core", cores[graph.first], cores[graph.second])
-    )
+    columns = neighbourhood.compute(likely) | structure.compute(likely)
+    columns |= low_high("core", cores[graph.first], cores[graph.second])
+    return {name: values[pairs] for name, values in columns.items()}

@@ -130,7 +130,7 @@ def test_evidence_from_labels_or_weights(pairs, seed, values):
 
 def test_the_likely_graph_has_only_the_likely_edges():
     graph = graph_of([(1, 2), (1, 3), (2, 3), (3, 4)])
-    found = likely_graph.compute(graph, np.array([0.9, 0.9, 0.1, 0.9]))
+    found = likely_graph.compute(graph, np.array([0.9, 0.9, 0.1, 0.9]), np.arange(4))
     assert found["shortest_path"].tolist() == [7, 7, 2, 7]
     assert found["core_max"].tolist() == [1, 1, 1, 1]
 

@@ -13,6 +13,7 @@ from qastack.configs.loading import load_config
 from qastack.duplicates import folds
 from qastack.duplicates.status import last_plan
 from qastack.features.builders import from_labels
+from qastack.features.builders.weights import Weights
 from qastack.models.logistic import Logistic
 from qastack.stacking import fit_fold
 from qastack.stacking.inputs import Inputs
@@ -75,7 +76,7 @@ def test_edge_weights_never_come_from_a_model_that_reads_labels(small_stack, tmp
     qastack.run(sample=True, config=small_stack)
     assert load_config(small_stack).reads_labels(load_config(small_stack).layer1["lightgbm"])
     chooser = last_plan(Work(tmp_path / "work")).families["weighted_graph"].inputs["weights"].step
-    assert [parent.name for parent in chooser.parents if parent.name.startswith("layer")] == ["layer1/logistic"]
+    assert {parent.name.split("/")[1] for parent in chooser.parents if parent.name.startswith("layer")} == {"logistic"}
 
 
 def rings(count, seed):
@@ -101,3 +102,21 @@ def test_folds_keep_questions_together_when_the_test_questions_are_new(small_sta
     else:
         assert result.cv_log_loss == pytest.approx(actual, abs=0.02)
         assert "keep connected questions together, because 0.0% of test pairs touch" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("planted", [False, True])
+def test_a_garbled_copy_in_the_test_file_does_not_hand_a_row_its_memorised_label(small_stack, monkeypatch, planted):
+    """The labels are random, so only a leak can beat the base rate."""
+    if planted:
+        honest = Weights._seen_from
+        monkeypatch.setattr(Weights, "_seen_from", lambda self, model, fold: honest(self, model, -1))
+    chance = np.random.default_rng(0)
+    texts = [
+        [" ".join(f"w{word}" for word in side) for side in row] for row in chance.integers(9000, size=(1500, 2, 8))
+    ]
+    train = pd.DataFrame(texts, columns=["question1", "question2"]).assign(is_duplicate=chance.integers(2, size=1500))
+    test = train.iloc[:, :2].assign(question2=train["question2"] + " garbled")
+    small_stack.write_text(small_stack.read_text().replace('inputs = ["text", "graph"]', 'inputs = ["bags"]\nl2 = 1'))
+    result = qastack.run(train, test, config=small_stack)
+    assert (result.cv_log_loss < 0.65) == planted
+    assert (("holdout", "layer 2") in leaks()) == planted

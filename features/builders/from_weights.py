@@ -1,0 +1,31 @@
+"""The step of a family that reads the graph weighted by layer 1's predictions, but no labels."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...steps.code import load
+from ...steps.step import Job
+from ...steps.tables import read_column, write_table
+from ..core.columns import Numbers, as_stored
+from ..core.graph import Graph
+from ..core.slices import by_slice
+from .weights import Weights
+
+
+def build(job: Job, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
+    compute, graph = load(module).compute, Graph.read(job.inputs["pairs"], job.inputs["blank"])
+    weights, fold_of_row = Weights(job.inputs["weights"], graph), read_column(job.inputs["folds"], "fold")
+    train, test = np.split(graph.pair_of_row, [graph.train_rows])
+
+    @cache
+    def for_training(model: int) -> Numbers:
+        return by_slice(train, fold_of_row, lambda fold, pairs: compute(graph, weights.seen_from(model, fold), pairs))
+
+    *models, for_test = weights.choices
+    models = models if len(set(models)) > 1 else models[:1]
+    parts = [for_training(model) for model in models]
+    if len(test):
+        parts.append(as_stored(compute(graph, weights.seen_from(for_test, folds), test)))
+    write_table(job.output, parts, len(train), len(models))
