@@ -67,7 +67,10 @@ def _missing(folder: Path) -> list[str]:
 
 def _from_hub(name: str) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils import disable_progress_bars, logging
 
+    disable_progress_bars()
+    logging.set_verbosity_error()
     try:
         cached = try_to_load_from_cache(name, _CONFIG)
         if isinstance(cached, str) and not _missing(Path(cached).parent):
