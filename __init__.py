@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from .duplicates.running import run
     from .duplicates.scoring import Score, score
     from .duplicates.status import prune, status
+    from .reporting.page import report
 
 __all__ = [
     "ConsoleProgress", "InputError", "ModelScore", "Result", "RunError", "Score",
-    "audit", "prune", "run", "score", "status",
+    "audit", "prune", "report", "run", "score", "status",
 ]  # fmt: skip
 
 # Loaded on first use, so that `qastack --help` and the workers start quickly.
@@ -26,6 +27,7 @@ _HOMES = {
     "Score": "duplicates.scoring",
     "audit": "duplicates.auditing",
     "prune": "duplicates.status",
+    "report": "reporting.page",
     "run": "duplicates.running",
     "score": "duplicates.scoring",
     "status": "duplicates.status",

@@ -39,7 +39,9 @@ def main(folder: Path) -> None:
         print(f"with every network: {with_all.mean():.4f}")
         for without in [*([name] for name in networks), networks]:
             rise = losses(without) - with_all
-            print(f"without {', '.join(without)}: {rise.mean():+.4f} (standard error {rise.std() / len(rise) ** 0.5:.4f})")
+            print(
+                f"without {', '.join(without)}: {rise.mean():+.4f} (standard error {rise.std() / len(rise) ** 0.5:.4f})"
+            )
 
 
 if __name__ == "__main__":

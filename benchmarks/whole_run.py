@@ -3,6 +3,7 @@
 python benchmarks/whole_run.py DATA_FOLDER PRESET WORK_FOLDER
 
 The data folder holds train, test and solution.csv. An empty work folder makes the first run a cold one.
+The prior is not shifted: the made-up file of Kaggle's size has the training share among its public rows.
 """
 
 import subprocess
@@ -34,7 +35,7 @@ def timed(label: str, *arguments: object) -> None:
 
 def main(data: Path, preset: str, work: Path) -> None:
     out = work / "submission.csv"
-    run = ["run", "--data", data, "--config", preset, "--work", work, "--out", out]
+    run = ["run", "--data", data, "--config", preset, "--work", work, "--out", out, "--test-prior", "none"]
     timed("first run", *run)
     first = out.read_bytes()
     timed("again", *run)

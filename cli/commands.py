@@ -1,6 +1,8 @@
 """What each command prints. Each returns its exit status."""
 
 from contextlib import closing
+from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from ..steps.progress import duration
@@ -24,6 +26,7 @@ def run(**options: Any) -> int:
 
 def status(work: str) -> int:
     from ..duplicates.status import status as steps_of
+    from ..steps.work import Work
 
     steps = steps_of(work)
     width = max(len(step.name) for step in steps)
@@ -32,6 +35,18 @@ def status(work: str) -> int:
         time = "" if step.seconds is None else duration(step.seconds)
         loss = f"{step.score.cv_log_loss:.4f}" if step.score else ""
         print(f"{step.name:{width}}  {step.state:7}  {time:>8}  {loss:>11}".rstrip())
+    if last_two := Work(Path(work)).history.compare_last_two():
+        print(f"\nRun {last_two.later.name} against run {last_two.earlier.name}, in {last_two.later.parent}:")
+        if changes := last_two.differences:
+            verdict = (
+                ("better" if sum(changes) < 0 else "worse") + ", beyond noise"
+                if last_two.beyond_noise
+                else "within noise"
+            )
+            print(f"  log loss by fold {' '.join(f'{change:+.4f}' for change in changes)}")
+            print(f"  {fmean(changes):+.4f} on average: {verdict}")
+        else:
+            print("  they have different rows or folds, so their scores cannot be compared")
     return 0
 
 
@@ -61,6 +76,13 @@ def audit(work: str, rows: int | None) -> int:
     leaks = sum(verdict.leak for verdict in verdicts)
     print(f"\n{leaks} of {len(verdicts)} checks found a leak." if leaks else "\nNo leak found.")
     return int(leaks > 0)
+
+
+def report(work: str, out: str) -> int:
+    from ..reporting.page import report as write_report
+
+    print(f"Report: {write_report(work, out)}")
+    return 0
 
 
 def prune(work: str) -> int:

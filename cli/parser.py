@@ -30,6 +30,7 @@ presets:
   fast       the features and classical models most worth their time (minutes)
   standard   adds more features, three networks and a pretrained cross-encoder (about an hour)
   best       standard with nothing cut (hours; meant for a GPU)
+  winner     450 models, as the competition's winners had (for a cluster)
 
 a configuration file extends a preset:
   extends = "fast"
@@ -71,6 +72,13 @@ def build_parser() -> ArgumentParser:
     run.add_argument("--config", metavar="PRESET|FILE", help="default: standard, or sample with --sample")
     run.add_argument("--out", metavar="FILE", help="the submission (default: submissions/WORK-CONFIG.csv)")
     run.add_argument(
+        "--test-prior",
+        metavar="P",
+        help="the test file's share of duplicates, where it differs from the training file's: one number, three "
+        "(one for each perimeter) or none. Kaggle's own test file gets 0.174",
+    )
+    run.add_argument("--scheduler", metavar="URL", help="run the steps on this Dask cluster, as in tcp://host:8786")
+    run.add_argument(
         "--layer",
         type=int,
         choices=range(1, 5),
@@ -81,7 +89,8 @@ def build_parser() -> ArgumentParser:
         "status",
         "show what is cached, and each model's score",
         "List the last run's steps. A step is stale when its inputs, settings or code have changed,\n"
-        "and missing when it was never finished. `qastack run` redoes both kinds.",
+        "and missing when it was never finished. `qastack run` redoes both kinds.\n"
+        "The last two runs are then compared fold by fold.",
     )
     score = command(
         "score",
@@ -104,6 +113,13 @@ def build_parser() -> ArgumentParser:
     audit.add_argument(
         "--rows", type=int, metavar="N", help="the subsample's size (default: 40,000; less with networks)"
     )
+    report = command(
+        "report",
+        "describe the last run in one HTML file",
+        "Write a page that opens offline: the stack with each model's score and time, the gain by layer,\n"
+        "calibration, correlations, what the trees rely on, scores by perimeter, and the worst errors.",
+    )
+    report.add_argument("--out", default="report.html", metavar="FILE", help="default: report.html")
     command(
         "prune",
         "free disk space in the work folder",

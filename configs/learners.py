@@ -82,10 +82,36 @@ class RandomForest(ExtraTrees):
 
 
 class Logistic(ModelSettings):
-    code = "models.logistic:Logistic"
+    code = "models.linear:Logistic"
     forms = ("dense", "sparse")
 
     l2: PositiveFloat = 10
+
+
+class SGD(Logistic):
+    code = "models.linear:SGD"
+
+    l2: PositiveFloat = 1
+    epochs: PositiveInt = 5
+    learning_rate: PositiveFloat = 0.5
+
+
+class NaiveBayes(ModelSettings):
+    code = "models.naive_bayes:NaiveBayes"
+    forms = ("dense", "sparse")
+
+    smoothing: PositiveFloat = 1
+
+
+class NearestNeighbours(ModelSettings):
+    code = "models.neighbours:NearestNeighbours"
+
+    neighbours: PositiveInt = 100
+    dimensions: PositiveInt = 5
+    reference_rows: PositiveInt = 50_000
+
+    def microseconds(self) -> tuple[float, float]:
+        return 3, 10 + self.neighbours * self.dimensions * 0.08
 
 
 class MLP(ModelSettings):
@@ -129,6 +155,9 @@ LEARNERS: dict[str, type[ModelSettings]] = {
     "extra_trees": ExtraTrees,
     "random_forest": RandomForest,
     "logistic": Logistic,
+    "sgd": SGD,
+    "naive_bayes": NaiveBayes,
+    "knn": NearestNeighbours,
     "mlp": MLP,
     "siamese": Siamese,
     "decomposable_attention": DecomposableAttention,

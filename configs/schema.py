@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveInt, field_validator, model_validator
 
 from ..features.catalog import FAMILIES, GROUPS, group_of
+from .grids import expand
 from .learners import LEARNERS, ModelSettings
 from .strict import Strict, unknown
 
@@ -96,7 +97,10 @@ class Config(Strict):
             if not re.fullmatch(r"[a-z0-9_]{1,80}", name):
                 raise ValueError(f"a model's name has only a-z, 0-9 and _, unlike '{name}'")
             if table is not False:
-                models[name] = {"learner": name} | table if isinstance(table, dict) else table
+                made = expand(name, {"learner": name} | table) if isinstance(table, dict) else {name: table}
+                if twice := made.keys() & models.keys():
+                    raise ValueError(f"two models are named '{twice.pop()}'")
+                models |= made
         return models
 
     @model_validator(mode="after")

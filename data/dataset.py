@@ -25,6 +25,8 @@ class Dataset:
     labels: np.ndarray
     test_ids: pa.Array
     id_column: str
+    test_columns: list[str]
+    """The test file's headings, if it has any."""
     understood: list[str]
     """Lines for the run to print."""
 
@@ -36,6 +38,7 @@ class _TestSet:
     texts: list[pa.ChunkedArray]
     ids: pa.Array
     id_column: str = ID_NAMES[0]
+    columns: list[str] = field(default_factory=list, compare=False)
     understood: list[str] = field(default_factory=list, compare=False)
 
 
@@ -54,7 +57,9 @@ def read_dataset(sources: Sources, columns: str | None = None) -> Dataset:
         pa.chunked_array(ours.chunks + theirs.chunks) for ours, theirs in zip(texts, test.texts, strict=True)
     )
     summary = _summary(train, roles.texts, f"label {train.name(roles.label)}, {labels.mean():.1%} duplicates")
-    return Dataset(Pairs.from_texts(left, right), labels, test.ids, test.id_column, summary + test.understood)
+    return Dataset(
+        Pairs.from_texts(left, right), labels, test.ids, test.id_column, test.columns, summary + test.understood
+    )
 
 
 def _check_trainable(train: Table, labels: np.ndarray) -> None:
@@ -101,7 +106,7 @@ def _read_test(path: Path, train: Table, roles: PairColumns, expected: Table | N
         _check_ids_match(test, ids, expected)
     heading = test.header[column] if test.header and column is not None else ID_NAMES[0]
     summary = _summary(test, texts, "ids counted from 0" if column is None else f"id {test.name(column)}")
-    return _TestSet(cells, ids, heading, summary)
+    return _TestSet(cells, ids, heading, test.header or [], summary)
 
 
 def _check_ids_match(test: Table, ids: pa.Array, expected: Table) -> None:

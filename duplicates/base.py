@@ -22,6 +22,7 @@ class Base:
     folds: Output
     train_rows: int
     test_rows: int
+    test_columns: list[str]
     connected: bool
     """Whether the folds keep connected questions together."""
     understood: list[str]
@@ -41,7 +42,7 @@ def cached_base(cache: Cache, sources: Sources, columns: str | None, config: Con
         {"folds": config.folds},
         seed=seed_for(config.seed),
     )
-    facts = {"train_rows": 0, "test_rows": len(sources.tests), "connected": False, "understood": []}
+    facts = {"train_rows": 0, "test_rows": len(sources.tests), "test_columns": [], "connected": False, "understood": []}
     if cache.record(reading) and cache.record(folds):
         facts = cache.facts(reading) | {"connected": cache.facts(folds)["connected"]}
         facts["understood"] = [*facts["understood"], cache.facts(folds)["explanation"]]

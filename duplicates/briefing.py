@@ -14,8 +14,8 @@ from ..steps.step import Step, with_ancestors
 from .plan import Plan
 
 
-def brief(plan: Plan, runner: Runner, redo: Collection[Step]) -> None:
-    say, steps = runner.progress.say, with_ancestors(plan.targets)
+def brief(plan: Plan, targets: list[Step], runner: Runner, redo: Collection[Step]) -> None:
+    say, steps = runner.progress.say, with_ancestors(targets)
     pending = [step for step in steps if not runner.cache.record(step) or step in redo]
     if not pending:
         say("Every step is cached")

@@ -1,4 +1,4 @@
-"""Checking where the submission will go, before the work is done."""
+"""Checking where a command's output will go, before the work is done."""
 
 import os
 from collections.abc import Iterable
@@ -9,15 +9,15 @@ from ..errors import InputError
 from ..steps.work import Work
 
 
-def check_destination(out: Path, inputs: Iterable[Path], work: Work) -> None:
+def check_destination(out: Path, endings: tuple[str, ...], inputs: Iterable[Path], work: Work) -> None:
     if out.exists() and not out.is_file():
-        raise InputError(f"--out {out} is not a plain file. Give a file's name, such as submission.csv.")
+        raise InputError(f"--out {out} is not a plain file. Give a file's name.")
     if out.exists() and any(map(out.samefile, inputs)):
         raise InputError(f"--out {out} is one of this run's inputs. Choose another name.")
     if work.owns(out.resolve()):
         raise InputError(f"--out {out} is one of the work folder's own files. Choose another name.")
-    if out.suffix.lower() in (".gz", ".zip", ".xlsx", ".parquet", ".json", ".jsonl", ".tsv"):
-        raise InputError(f"--out {out}: a submission is plain CSV. Give a name that ends in .csv.")
+    if out.suffix.lower() not in endings:
+        raise InputError(f"--out {out} needs a name that ends in {endings[0]}, which is what will be written.")
     folder = next(parent for parent in out.parents if parent.exists())
     try:
         with TemporaryFile(dir=folder):

@@ -54,8 +54,6 @@ class Plan:
         self.models += top_layers(
             self.layer(2), self.rows, config.layer3.lasso, config.layer3.ridge, config.layer4.lasso_weight
         )
-        final = {"predictions": self.models[-1].step.output(), "ids": base.ids}
-        self.submission = Step("submission", "duplicates.submitting:write", final, outputs=("csv",))
 
     def with_labels(self, labels: Path) -> "Plan":
         """The same steps on the same folds, with other labels."""
@@ -83,9 +81,12 @@ class Plan:
     def layer(self, number: int) -> list[Fitted]:
         return [model for model in self.models if model.layer == number]
 
-    @property
-    def targets(self) -> list[Step]:
-        return [model.step for model in self.models] + [self.submission] * bool(self.base.test_rows)
+    def targets(self, prior: list[float]) -> list[Step]:
+        """Every model, then the submission if there are test rows."""
+        final = {"predictions": self.models[-1].step.output(), "ids": self.base.ids}
+        final |= {"labels": self.base.labels, "segments": self.rows.segments}
+        submission = Step("submission", "duplicates.submitting:write", final, {"prior": prior}, ("csv",))
+        return [model.step for model in self.models] + [submission] * bool(self.base.test_rows)
 
     def family(self, name: str) -> Step:
         if name in self.families:

@@ -28,6 +28,7 @@ def read(job: Job, names: list[str], columns: str | None) -> dict[str, Any]:
     write_whole(job.outputs["pairs.parquet"], {"first": pairs.first, "second": pairs.second}, rows)
     return {
         "understood": dataset.understood,
+        "test_columns": dataset.test_columns,
         "train_rows": rows,
         "test_rows": len(dataset.test_ids),
     }

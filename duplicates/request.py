@@ -25,6 +25,7 @@ class Request:
     columns: str | None
     config: str | Path
     out: Path | None
+    test_prior: str | None
 
     @classmethod
     def complete(cls, given: dict[str, Any], last: "Request | None") -> "Request":
@@ -34,7 +35,7 @@ class Request:
             raise InputError("Give only one of --sample, --data and --train.")
         if "test" in stated and "train" not in stated:
             raise InputError("--test goes with --train.")
-        fields: dict[str, Any] = dict(vars(last)) if last else {"data": "data", "columns": None, "out": None}
+        fields: dict[str, Any] = dict(vars(last)) if last else dict.fromkeys(("columns", "out", "test_prior"))
         if not last or stated.keys() & _INPUTS:
             fields |= dict.fromkeys(_INPUTS) | ({} if stated.keys() & _INPUTS else {"data": "data"})
         fields = {"config": "sample" if "sample" in stated else "standard"} | fields | stated

@@ -1,6 +1,7 @@
 """A whole run, from the user's files to the submission."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from .base import checked_base
 from .briefing import brief
 from .destination import check_destination
 from .plan import Plan, pretrained_folders
+from .prior import chosen_prior, parse_prior
 from .request import Request, as_path
 from .results import ModelScore, Result
 
@@ -34,6 +36,8 @@ def run(
     out: str | Path | None = None,
     layer: int | None = None,
     columns: str | None = None,
+    test_prior: str | float | Sequence[float] | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Fit all four layers and write the submission. The arguments are those of `qastack run`.
@@ -44,33 +48,43 @@ def run(
         raise InputError(f"The layers are 1 to 4, not {layer}.")
     place, progress = Work(Path(work)), progress or Progress()
     given = {"sample": sample, "data": data, "columns": columns, "config": config, "out": out}
+    if isinstance(test_prior, Sequence) and not isinstance(test_prior, str):
+        test_prior = ",".join(map(str, test_prior))
+    given["test_prior"] = None if test_prior is None else str(test_prior)
+    parse_prior(given["test_prior"])
     given |= {"train": as_path(train, "train", place), "test": as_path(test, "test", place)}
     request = Request.complete(given, Request.last_in(place) if layer and (layer > 1 or place.last_run()) else None)
     sources, settings = request.sources(), load_config(request.config)
     destination = request.out or Path("submissions", f"{place.folder.name}-{Path(request.config).stem}.csv").absolute()
     if sources.tests:
-        check_destination(destination, [*sources.files, *filter(Path.exists, [Path(request.config)])], place)
+        check_destination(destination, (".csv", ".txt", ""), sources.files, place)
     elif out:
         raise InputError("--out needs a test file to predict. Name one with --test, or leave --out out.")
 
-    with place.runner(progress) as runner:
+    with place.runner(progress, scheduler) as runner:
         cache = place.cache
         base = checked_base(runner, sources, request.columns, settings)
-        for line in base.understood:
+        prior, shifting = chosen_prior(request.test_prior, base)
+        for line in filter(None, [*base.understood, shifting]):
             progress.say(line)
         plan = Plan(settings, base, pretrained_folders(settings)).projected(runner)
         redo = {step for model in plan.layer(layer or 0) for step in (*model.folds, model.step)}
         if layer:
             _require_finished([model.step for model in plan.models if model.layer < layer], layer, cache)
-        brief(plan, runner, redo)
+        targets = plan.targets(prior)
+        brief(plan, targets, runner, redo)
         replace(request, out=destination if sources.tests else None).save_in(place)
-        runner.run(plan.targets, redo)
+        runner.run(targets, redo)
 
         models = [ModelScore.of(model, cache) for model in plan.models]
-        if sources.tests:
+        submission = cache.path(targets[-1].output()) if sources.tests else None
+        if submission:
             with replacing(destination.resolve()) as temporary:
-                shutil.copyfile(cache.path(plan.submission.output()), temporary)
-        write_json(place.scores, {"final": models[-1].figures(), "models": [model.figures() for model in models]})
+                shutil.copyfile(submission, temporary)
+        scores = {"final": models[-1].figures(), "models": [model.figures() for model in models]}
+        write_json(place.scores, scores)
+        kept = settings.model_dump(serialize_as_any=True) | {"test_prior": prior}
+        place.history.keep(kept, scores, cache.content(base.labels) + cache.content(base.folds), submission)
     return Result(models[-1].cv_log_loss, destination if sources.tests else None, place.folder, models, runner.computed)
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..configs.loading import load_config
-from ..steps.step import with_ancestors
+from ..steps.step import Step, with_ancestors
 from ..steps.work import Work
 from .base import cached_base
 from .plan import Plan, pretrained_folders
+from .prior import chosen_prior
 from .request import Request
 from .results import ModelScore
 
@@ -31,11 +32,16 @@ def last_plan(work: Work) -> Plan:
     )
 
 
+def _steps_of(plan: Plan, work: Work) -> list[Step]:
+    prior, _ = chosen_prior(Request.last_in(work).test_prior, plan.base)
+    return with_ancestors(plan.targets(prior))
+
+
 def status(work: str | Path = "work") -> list[StepStatus]:
     """Each feature family and model of the last run, after the steps that it reads."""
     place = Work(Path(work))
     plan, cache = last_plan(place), place.cache
-    states = {step: cache.state(step) for step in with_ancestors(plan.targets)}
+    states = {step: cache.state(step) for step in _steps_of(plan, place)}
     models = {model.step: model for model in plan.models}
     folds = {step for model in plan.models for step in model.folds}
     found = []
@@ -53,4 +59,4 @@ def prune(work: str | Path = "work") -> int:
     place = Work(Path(work))
     plan = last_plan(place)
     with place.held():
-        return place.cache.prune(with_ancestors(plan.targets))
+        return place.cache.prune(_steps_of(plan, place))

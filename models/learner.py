@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pyarrow as pa
@@ -44,4 +44,11 @@ class Learner(Protocol):
 
     def predict(self, batch: Batch) -> np.ndarray:
         """Each row's probability, whatever else is in the batch."""
+        ...
+
+
+@runtime_checkable
+class Explained(Protocol):
+    def importances(self) -> np.ndarray:
+        """What each dense column gained in training."""
         ...

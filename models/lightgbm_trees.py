@@ -63,3 +63,6 @@ class LightGBM:
 
     def predict(self, batch: Batch) -> np.ndarray:
         return np.asarray(self._booster.predict(batch.dense, num_threads=self._threads))
+
+    def importances(self) -> np.ndarray:
+        return self._booster.feature_importance("gain")

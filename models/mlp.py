@@ -11,9 +11,8 @@ from numba import njit
 from scipy import sparse
 from scipy.special import expit
 
-from .known_columns import KnownColumns
+from .design import Design
 from .learner import Batch, Context
-from .scaling import Scaler
 
 _BATCH_ROWS = 256
 _SECOND_UNITS = 32
@@ -30,9 +29,8 @@ class MLP:
         self._units, self._cycles, self._learning_rate, self._bag_rate = units, cycles, learning_rate, bag_rate
 
     def fit(self, batch: Batch, labels: np.ndarray) -> None:
-        self._scale = Scaler(batch.dense)
-        self._narrow = None if batch.bags is None else KnownColumns(batch.bags)
-        dense, bags = self._prepare(batch)
+        self._design = Design(batch)
+        dense, bags = self._design.parts(batch)
         shapes = [(dense.shape[1], self._units), (self._units, _SECOND_UNITS), (_SECOND_UNITS, 1)]
         weights = [self._random.standard_normal(shape, np.float32) / (1 + shape[0]) ** 0.5 for shape in shapes]
         # Positive, so that units are alive even when there are only bags, whose vectors start at zero.
@@ -46,13 +44,8 @@ class MLP:
             weights, biases = deepcopy((weights, biases))
 
     def predict(self, batch: Batch) -> np.ndarray:
-        inputs = self._prepare(batch)
+        inputs = self._design.parts(batch)
         return expit(np.mean([network.layers(*inputs)[-1][:, 0] for network in self._networks], axis=0))
-
-    def _prepare(self, batch: Batch) -> tuple[np.ndarray, sparse.csr_array]:
-        if self._narrow is None or batch.bags is None:
-            return self._scale(batch.dense), sparse.csr_array((len(batch), 1), dtype=np.float32)
-        return self._scale(batch.dense), self._narrow(batch.bags)
 
     def _train(self, network: "_Network", dense: np.ndarray, bags: sparse.csr_array, labels: np.ndarray) -> None:
         per_pass = -(-len(labels) // int(np.clip(len(labels) // _FEWEST_UPDATES, 16, _BATCH_ROWS)))

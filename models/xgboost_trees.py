@@ -74,3 +74,7 @@ class XGBoost:
 
     def predict(self, batch: Batch) -> np.ndarray:
         return self._booster.inplace_predict(batch.dense)
+
+    def importances(self) -> np.ndarray:
+        gains = self._booster.get_score(importance_type="total_gain")
+        return np.array([gains.get(f"f{column}", 0) for column in range(self._booster.num_features())])

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..models.learner import Batch, Context, Learner
+from ..models.learner import Batch, Context, Explained, Learner
 from ..steps.code import load
 from ..steps.step import Job
 from ..steps.tables import read_column, write_whole
 from .inputs import Inputs
 
 
-def fit_fold(job: Job, learner: str, settings: dict[str, Any], fold: int, folds: int) -> None:
+def fit_fold(job: Job, learner: str, settings: dict[str, Any], fold: int, folds: int) -> dict[str, Any]:
     """`folds` is below the run's number for a model that merges folds."""
     hidden = read_column(job.inputs["folds"], "fold") % folds == fold
     labels = read_column(job.inputs["labels"])[~hidden]
@@ -28,6 +28,11 @@ def fit_fold(job: Job, learner: str, settings: dict[str, Any], fold: int, folds:
     if not np.all((predictions >= 0) & (predictions <= 1)):
         raise ValueError("the learner predicted values that are not probabilities")
     write_whole(job.output, {"probability": predictions.astype(np.float32)}, int(hidden.sum()))
+    return {"importance": _shares(inputs.origins, model.importances())} if isinstance(model, Explained) else {}
+
+
+def _shares(origins: list[str], gains: np.ndarray) -> dict[str, float]:
+    return {name: float(gains[np.equal(origins, name)].sum() / (gains.sum() or 1)) for name in dict.fromkeys(origins)}
 
 
 class _BaseRate:

@@ -17,7 +17,13 @@ class Inputs:
         self._tables = [Table(path) for path in (*predictions.values(), *features.values())]
         self._predictions = len(predictions)
         self._segments = Table(segments)
-        self._width = sum(pa.types.is_floating(kind) for table in self._tables for kind in table.schema.types)
+        self.origins = [
+            name
+            for name, table in zip(["predictions"] * len(predictions) + list(features), self._tables, strict=True)
+            for kind in table.schema.types
+            if pa.types.is_floating(kind)
+        ]
+        """The input that each dense column comes from."""
 
     def train(self, fold: int, rows: np.ndarray) -> Batch:
         """The training rows in this mask, as the model that predicts `fold` may see them."""
@@ -33,7 +39,7 @@ class Inputs:
 
     def _batch(self, tables: list[pa.Table], rows: np.ndarray | None) -> Batch:
         *inputs, segments = tables if rows is None else [table.filter(rows) for table in tables]
-        dense, bags, texts = np.empty((self._width, len(segments)), np.float32), [], {}
+        dense, bags, texts = np.empty((len(self.origins), len(segments)), np.float32), [], {}
         filled = 0
         for table in inputs:
             for name, column in zip(table.column_names, table.columns, strict=True):

@@ -96,13 +96,13 @@ class Cache:
 
     def _file(self, step: Step, ending: str) -> Path:
         if step not in self._keys:
-            inputs = [[name, self._content(source)] for name, source in step.inputs.items()]
+            inputs = [[name, self.content(source)] for name, source in step.inputs.items()]
             code = [self._fingerprint(reference) for reference in (step.function, *step.loads)]
             described = json.dumps([step.function, step.settings, step.seed, inputs, code], sort_keys=True)
             self._keys[step] = xxhash.xxh3_64_hexdigest(described.encode())
         return self.folder / f"{step.name}-{self._keys[step]}.{ending}"
 
-    def _content(self, source: Source) -> str:
+    def content(self, source: Source) -> str:
         if isinstance(source, Path):
             return self._digest(source)
         return self._records[source.step].files[source.ending]["digest"]

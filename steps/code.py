@@ -31,6 +31,13 @@ def fingerprint(reference: str) -> str:
     return xxhash.xxh3_64_hexdigest("".join(sorted(digests.values())).encode())
 
 
+def package_fingerprint() -> str:
+    """Of all the code that a step can run."""
+    folders = ("data", "duplicates", "features", "models", "stacking", "steps")
+    files = sorted(file for folder in folders for file in (ROOT / folder).rglob("*.py") if file.parent.name != "sample")
+    return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
+
+
 def _files_of(module: Path) -> list[Path]:
     return [file for file in (module.with_suffix(".py"), module / "__init__.py") if file.is_file()]
 

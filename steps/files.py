@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import xxhash
 
@@ -17,7 +17,7 @@ PARTIAL = ".partial"
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL}")
+    temporary = path.with_name(f".{path.name}.{uuid4().hex[:8]}{PARTIAL}")
     try:
         yield temporary
         temporary.replace(path)

@@ -41,6 +41,10 @@ class LocalPool:
         self._log = log
         self._executor: Any = None
 
+    def threads_for(self, peers: int | None) -> int:
+        """Never taken from how busy the machine is: results can depend on the thread count."""
+        return max(1, self.cores // min(peers, self.workers)) if peers else 1
+
     def submit(self, order: Order) -> Future[Record]:
         from unittest.mock import patch
 

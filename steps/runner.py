@@ -22,6 +22,8 @@ class Pool(Protocol):
     cores: int
     workers: int
 
+    def threads_for(self, peers: int | None) -> int: ...
+
     def submit(self, order: Order) -> Future[Record]: ...
 
 
@@ -70,12 +72,8 @@ class Runner:
                 chain[parent] = max(chain[parent], parent.cost + chain[step])
         return sorted(steps, key=lambda step: -chain[step])
 
-    def _threads(self, step: Step) -> int:
-        # Never taken from how busy the machine is: results can depend on the thread count.
-        return max(1, self.pool.cores // min(step.peers, self.pool.workers)) if step.peers else 1
-
     def _has_room(self, step: Step, running: list[Order]) -> bool:
-        threads = self._threads(step) + sum(order.threads for order in running)
+        threads = self.pool.threads_for(step.peers) + sum(order.threads for order in running)
         return len(running) < self.pool.workers and threads <= self.pool.cores
 
     def _order(self, step: Step, progress_file: Path) -> Order:
@@ -88,7 +86,7 @@ class Runner:
             inputs,
             outputs,
             step.seed,
-            self._threads(step),
+            self.pool.threads_for(step.peers),
             progress_file,
         )
 

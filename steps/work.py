@@ -8,7 +8,9 @@ from typing import Any
 
 from ..errors import InputError
 from .cache import Cache
+from .cluster import ClusterPool
 from .files import write_json
+from .history import History
 from .pool import LocalPool
 from .progress import Progress
 from .runner import Runner
@@ -23,11 +25,13 @@ class Work:
         self.frames = self.folder / "frames"
         self.scores = self.folder / "scores.json"
         self.log = self.folder / "qastack.log"
+        self._runs = self.folder / "runs"
+        self.history = History(self._runs)
         self._manifest = self.folder / "qastack.json"
         self._lock = self.folder / "qastack.lock"
 
     def owns(self, path: Path) -> bool:
-        ours = (self.cache.folder, self.frames, self.scores, self.log, self._manifest, self._lock)
+        ours = (self.cache.folder, self.frames, self._runs, self.scores, self.log, self._manifest, self._lock)
         return self.folder.is_relative_to(path) or any(map(path.is_relative_to, ours))
 
     def last_run(self) -> dict[str, Any] | None:
@@ -54,7 +58,7 @@ class Work:
 
         self.last_run()
         if not self._manifest.exists():
-            for ours in (self.cache.folder, self.frames, self.scores, self.log):
+            for ours in (self.cache.folder, self.frames, self._runs, self.scores, self.log):
                 if ours.exists():
                     raise InputError(f"{ours} was not written by qastack. Choose another --work folder.")
         lock = FileLock(self._lock, blocking=False)
@@ -74,7 +78,7 @@ class Work:
             lock.release()
 
     @contextmanager
-    def runner(self, progress: Progress) -> Iterator[Runner]:
-        with self.held(), closing(LocalPool(self.log)) as pool:
+    def runner(self, progress: Progress, scheduler: str | None = None) -> Iterator[Runner]:
+        with self.held(), closing(ClusterPool(scheduler, self.folder) if scheduler else LocalPool(self.log)) as pool:
             self.log.write_bytes(b"")
             yield Runner(self.cache, pool, progress)

@@ -32,6 +32,9 @@ class InProcessPool:
     def __init__(self, log=None):
         pass
 
+    def threads_for(self, peers):
+        return 1
+
     def submit(self, order):
         future = Future()
         try:

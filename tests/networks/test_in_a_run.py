@@ -62,7 +62,8 @@ def test_a_users_word_vectors_stand_in_for_word2vec(pairs, form):
     else:
         source.save_word2vec_format("vectors", binary=form == "binary", write_header=form != "glove")
     Path("vectors.gz").write_bytes(gzip.compress(Path("vectors").read_bytes()))
-    config = "features = ['word2vec']\nlayer1.logistic.inputs = ['text']\npretrained.words = {{ file = '{}', format = '{}' }}\n"
+    config = "features = ['word2vec']\nlayer1.logistic.inputs = ['text']\n"
+    config += "pretrained.words = {{ file = '{}', format = '{}' }}\n"
     run(pairs, config.format("vectors.gz", form))
     kept = pq.read_table(next(Path("work/cache/data").glob("word_vectors-*.parquet"))).to_pydict()
     assert sorted(kept["word"]) == ["w1", "w2"]

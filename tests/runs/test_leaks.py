@@ -14,7 +14,7 @@ from qastack.duplicates import folds
 from qastack.duplicates.status import last_plan
 from qastack.features.builders import from_labels
 from qastack.features.builders.weights import Weights
-from qastack.models.logistic import Logistic
+from qastack.models.linear import Logistic
 from qastack.stacking import fit_fold
 from qastack.stacking.inputs import Inputs
 from qastack.steps.tables import read_column

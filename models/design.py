@@ -1,0 +1,24 @@
+"""A batch's scaled dense columns and its known bag columns, apart or as one matrix."""
+
+import numpy as np
+from scipy import sparse
+
+from .known_columns import KnownColumns
+from .learner import Batch
+from .scaling import Scaler
+
+
+class Design:
+    def __init__(self, batch: Batch) -> None:
+        self._scale = Scaler(batch.dense)
+        self._narrow = None if batch.bags is None else KnownColumns(batch.bags)
+
+    def parts(self, batch: Batch) -> tuple[np.ndarray, sparse.csr_array]:
+        """Where there are no bags, one empty column stands in."""
+        if self._narrow is None or batch.bags is None:
+            return self._scale(batch.dense), sparse.csr_array((len(batch), 1), dtype=np.float32)
+        return self._scale(batch.dense), self._narrow(batch.bags)
+
+    def __call__(self, batch: Batch) -> np.ndarray | sparse.csr_array:
+        dense, bags = self.parts(batch)
+        return dense if batch.bags is None else sparse.hstack([sparse.csr_array(dense), bags], format="csr")
