@@ -17,7 +17,10 @@ import psutil
 
 import qastack
 from qastack.data.sources import Sources
+from qastack.duplicates.status import last_plan
 from qastack.stacking.metrics import measure
+from qastack.steps.step import with_ancestors
+from qastack.steps.work import Work
 
 
 def timed(label: str, *arguments: object) -> None:
@@ -46,13 +49,17 @@ def main(data: Path, preset: str, work: Path) -> None:
     solution = pd.read_csv(data / "solution.csv")
     ids = pd.read_csv(Sources.in_folder(data).tests[0], usecols=["test_id"])["test_id"]
     public = pd.Index(ids).get_indexer(solution["test_id"])
-    print(f"{'step':32} seconds      cv  public  accuracy")
+    place = Work(work)
+    steps = with_ancestors(last_plan(place).targets([]))
+    used = {step.name: place.cache.record(step).processor_seconds for step in steps}
+    print(f"{'step':32} core-s      cv  public  accuracy")
     for step in qastack.status(work):
-        figures = ""
+        seconds, figures = sum(used[name] for name in used if f"{name}/".startswith(f"{step.name}/")), ""
         if step.score:
             found = measure(solution["is_duplicate"].to_numpy(), step.score.test_predictions()[public])
             figures = f"{step.score.cv_log_loss:8.4f}{found['log_loss']:8.4f}{found['accuracy']:10.2%}"
-        print(f"{step.name:32}{step.seconds:8.1f}{figures}")
+        print(f"{step.name:32}{seconds:7.1f}{figures}")
+    print(f"{sum(used.values()):.0f} seconds of processor time in all")
 
 
 if __name__ == "__main__":

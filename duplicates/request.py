@@ -41,7 +41,8 @@ class Request:
         fields = {"config": "sample" if "sample" in stated else "standard"} | fields | stated
         paths = ["data", "train", "test", "out"] + ["config"] * (fields["config"] not in PRESETS)
         fields |= {key: Path(fields[key]).expanduser().absolute() for key in paths if fields[key] is not None}
-        return cls(**fields | {"sample": bool(fields["sample"])})
+        fields["sample"] = bool(fields["sample"])
+        return cls(**fields)
 
     @classmethod
     def last_in(cls, work: Work) -> "Request":

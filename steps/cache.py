@@ -25,6 +25,7 @@ class Record:
     files: dict[str, dict[str, Any]]
     facts: dict[str, Any]
     seconds: float
+    processor_seconds: float
 
 
 def describe(path: Path) -> dict[str, Any]:

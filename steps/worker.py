@@ -34,7 +34,7 @@ def perform(order: Order) -> Record:
 
     # Thread limits reach only the libraries that are already loaded.
     function, *_ = [load(reference) for reference in (order.function, *order.loads)]
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
 
     def report(share_done: float) -> None:
         order.progress_file.write_text(f"{share_done:.4f}")
@@ -46,4 +46,4 @@ def perform(order: Order) -> Record:
     # Hands freed memory back to the system. loky would otherwise take it for a leak, and restart the worker.
     pa.default_memory_pool().release_unused()
     files = {ending: describe(path) for ending, path in order.outputs.items()}
-    return Record(files, facts or {}, time.perf_counter() - started)
+    return Record(files, facts or {}, time.perf_counter() - started, time.process_time() - used)
