@@ -1,7 +1,7 @@
 """The command line's grammar and help. It imports nothing heavy, so that help is instant."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from typing import NoReturn
+from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
+from typing import Any, NoReturn
 
 from ..errors import InputError
 
@@ -43,8 +43,17 @@ class _Parser(ArgumentParser):
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"qastack {version('qastack')}")
+        parser.exit()
+
+
 def build_parser() -> ArgumentParser:
     parser = _Parser(prog="qastack", description=_OVERVIEW, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def command(name: str, summary: str, description: str, epilog: str = "", work: bool = True) -> ArgumentParser:

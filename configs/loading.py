@@ -21,15 +21,26 @@ def load_config(source: str | Path) -> Config:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         message = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "missing":
+            message = "is missing" + '. To start from a preset, add extends = "fast"' * (len(first["loc"]) == 1)
+        elif first["type"] == "too_short":
+            message = "needs at least one entry"
+        elif isinstance(first["input"], list) and len(first["loc"]) == 3 and first["type"] != "value_error":
+            message += ". To try several values, put the list in the model's `grid` table"
         raise InputError(f"{source}: {place + ': ' if place else ''}{message}") from None
 
 
-def _read(source: str | Path, beside: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+def locate_config(source: str | Path, beside: Path) -> Path:
     path = PRESETS.get(str(source)) or (beside / Path(source).expanduser()).resolve()
-    if path in extending:
-        raise InputError(f"{path}: extends itself.")
     if not path.is_file():
         raise InputError(f"{source}: no such file, and an {unknown('preset', str(source), list(PRESETS))}")
+    return path
+
+
+def _read(source: str | Path, beside: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+    path = locate_config(source, beside)
+    if path in extending:
+        raise InputError(f"{path}: extends itself.")
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:

@@ -47,7 +47,8 @@ def _as_learner(given: Any) -> ModelSettings:
     if not isinstance(given, dict):
         raise ValueError("a model is a table of settings, such as [layer1.lightgbm]")
     if str(given["learner"]) not in LEARNERS:
-        raise ValueError(unknown("learner", str(given["learner"]), list(LEARNERS)))
+        hint = "A model that is not named after its learner needs a `learner` key."
+        raise ValueError(f"{unknown('learner', str(given['learner']), list(LEARNERS))} {hint}")
     return LEARNERS[given["learner"]].model_validate(given)
 
 

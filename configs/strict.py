@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 def unknown(kind: str, name: str, known: list[str]) -> str:
     nearest = get_close_matches(name, known, n=1, cutoff=0)
-    return f"unknown {kind} '{name}'" + (f"; did you mean '{nearest[0]}'?" if nearest else "")
+    message = f"unknown {kind} '{name}'" + (f"; did you mean '{nearest[0]}'?" if nearest else "")
+    return message if get_close_matches(name, known) else f"{message} The choices are: {', '.join(known)}."
 
 
 class Strict(BaseModel):

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 def write_frame(frame: "pd.DataFrame", path: str | Path) -> None:
     """Write every column as text. Equal content gives equal bytes."""
+    import pandas as pd
+
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"A table is a DataFrame or a file's path, not a {type(frame).__name__}.")
     names = [str(name) for name in frame.columns]
     columns = [frame.iloc[:, position] for position in range(len(names))]
     # An index is left out unless it is the id, as after set_index("test_id"). Last, it shifts no position.

@@ -1,5 +1,6 @@
 """Checking where a command's output will go, before the work is done."""
 
+import csv
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,8 @@ from tempfile import TemporaryFile
 
 from ..errors import InputError
 from ..steps.work import Work
+
+_PEEK_CHARACTERS = 10_000
 
 
 def check_destination(out: Path, endings: tuple[str, ...], inputs: Iterable[Path], work: Work) -> None:
@@ -26,3 +29,14 @@ def check_destination(out: Path, endings: tuple[str, ...], inputs: Iterable[Path
         raise InputError(f"--out {out} cannot be written in {folder}: {error.strerror}.") from None
     if out.exists() and not os.access(out, os.W_OK):
         raise InputError(f"--out {out} is read-only.")
+
+
+def check_holds_no_data(out: Path) -> None:
+    """An earlier submission may be replaced. A table with more columns, or with labels, is someone's data."""
+    if not out.exists():
+        return
+    with out.open(encoding="utf-8", errors="replace", newline="") as file:
+        rows = list(csv.reader(file.read(_PEEK_CHARACTERS).replace("\t", ",").replace(";", ",").splitlines()))[:20]
+    labelled = len(rows) > 1 and all(row[-1:] in (["0"], ["1"]) for row in rows[1:])
+    if labelled or (rows and len(rows[0]) > 2):
+        raise InputError(f"--out {out} holds a table that is no submission. Choose another name, or delete it first.")

@@ -23,15 +23,17 @@ def assign(job: Job, folds: int) -> dict[str, Any]:
 
     slices = deal(train, labels, folds, job.seed)
     in_fold = slices % folds == 0
-    row_wise, reason, connected = (
-        touching(graph, train[in_fold], train[~in_fold]).mean(),
-        "there is no test file",
-        True,
-    )
+    row_wise = touching(graph, train[in_fold], train[~in_fold]).mean()
+    connected, reason = True, "there is no test file"
     if len(test):
         actual = touching(graph, test, train).mean()
         connected = actual < row_wise * _RARELY_TOUCHING
-        reason = f"{actual:.1%} of test pairs touch a training question, against {row_wise:.1%} in a row-wise fold"
+        reason = (
+            f"{actual:.1%} of test pairs touch a training question, which is {'under' if connected else 'at least'} "
+            f"a twentieth of a row-wise fold's {row_wise:.1%}"
+            if row_wise
+            else "training pairs share next to no questions"
+        )
     if connected:
         slices = deal(connected_groups(graph, folds), labels, folds, job.seed)
     write_whole(job.output, {"fold": slices % folds, "slice": slices}, len(labels))

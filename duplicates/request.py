@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..configs.loading import PRESETS
+from ..configs.loading import PRESETS, locate_config
 from ..data.sources import Sources
 from ..errors import InputError
 from ..steps.files import digest, replacing
@@ -40,6 +40,8 @@ class Request:
             fields |= dict.fromkeys(_INPUTS) | ({} if stated.keys() & _INPUTS else {"data": "data"})
         fields = {"config": "sample" if "sample" in stated else "standard"} | fields | stated
         paths = ["data", "train", "test", "out"] + ["config"] * (fields["config"] not in PRESETS)
+        if "config" in stated:
+            locate_config(stated["config"], Path())
         fields |= {key: Path(fields[key]).expanduser().absolute() for key in paths if fields[key] is not None}
         fields["sample"] = bool(fields["sample"])
         return cls(**fields)
@@ -48,7 +50,7 @@ class Request:
     def last_in(cls, work: Work) -> "Request":
         stored = work.last_run()
         if stored is None:
-            raise InputError(f"{work.folder} holds no run yet. Start one with `qastack run --work {work.folder}`.")
+            raise InputError(f"{work.folder} holds no run yet. Start one with `qastack run`, or name another --work.")
         paths = {key: work.folder / value for key, value in stored["paths"].items()}
         return cls(**stored["values"] | paths)
 
@@ -63,6 +65,13 @@ class Request:
         if self.train:
             return Sources.of_files(self.train, self.test)
         return Sources.in_folder(self.data) if self.data else Sources.sample()
+
+
+def as_flag(value: object) -> str | None:
+    """A list from Python, as the command line would have it."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return None if value is None else str(value)
 
 
 def as_path(table: "str | Path | DataFrame | None", role: str, work: Work) -> str | Path | None:

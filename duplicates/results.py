@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from ..stacking.layers import Fitted
 from ..steps.cache import Cache
+from ..steps.history import SUBMISSION
 
 if TYPE_CHECKING:
     import numpy as np
     from pandas import DataFrame
+
+    from ..steps.tables import Table
 
 
 @dataclass(frozen=True)
@@ -44,14 +47,17 @@ class ModelScore:
 
     def out_of_fold(self) -> "np.ndarray":
         """A probability for each training row, in the file's order."""
-        from ..steps.tables import Table
-
-        return Table(self.file).train().column(0).to_numpy()
+        return self._table().train().column(0).to_numpy()
 
     def test_predictions(self) -> "np.ndarray":
+        return self._table().test().column(0).to_numpy()
+
+    def _table(self) -> "Table":
         from ..steps.tables import Table
 
-        return Table(self.file).test().column(0).to_numpy()
+        if not self.file.exists():
+            raise InputError(f"The predictions of {self.name} are no longer in the cache. Run it again.")
+        return Table(self.file)
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,8 @@ class Result:
     submission_path: Path | None
     """None without a test file."""
     work: Path
+    record: Path
+    """This run's own folder under `runs`, which later runs leave alone."""
     models: list[ModelScore] = field(repr=False)
     """In layer order, ending with the final blend."""
     computed: list[str] = field(repr=False)
@@ -71,7 +79,7 @@ class Result:
 
         if self.submission_path is None:
             raise InputError("This run had no test file, so it has no submission.")
-        return pd.read_csv(self.submission_path, converters={0: str})
+        return pd.read_csv(self.record / SUBMISSION, converters={0: str})
 
     def scores(self) -> "DataFrame":
         import pandas as pd

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..configs.loading import load_config
+from ..errors import InputError
 from ..steps.step import Step, with_ancestors
 from ..steps.work import Work
 from .base import cached_base
@@ -24,12 +25,14 @@ class StepStatus:
 
 def last_plan(work: Work) -> Plan:
     request = Request.last_in(work)
-    config = load_config(request.config)
-    return Plan(
-        config,
-        cached_base(work.cache, request.sources(), request.columns, config),
-        pretrained_folders(config),
-    )
+    try:
+        config, sources = load_config(request.config), request.sources()
+    except InputError as error:
+        raise InputError(
+            f"{error} The last run in {work.folder} read that file. Put it back, or run again with its new place; "
+            "what is cached will be found."
+        ) from None
+    return Plan(config, cached_base(work.cache, sources, request.columns, config), pretrained_folders(config))
 
 
 def _steps_of(plan: Plan, work: Work) -> list[Step]:
@@ -55,8 +58,12 @@ def status(work: str | Path = "work") -> list[StepStatus]:
 
 
 def prune(work: str | Path = "work") -> int:
-    """Delete the cached steps that the last run does not use, and return the bytes freed."""
+    """Delete the cached steps and the saved DataFrames that the last run does not use, and return the bytes freed."""
     place = Work(Path(work))
     plan = last_plan(place)
     with place.held():
-        return place.cache.prune(_steps_of(plan, place))
+        freed = place.cache.prune(_steps_of(plan, place))
+        for frame in set(place.frames.glob("*/*.parquet")) - set(Request.last_in(place).sources().files):
+            freed += frame.stat().st_size
+            frame.unlink()
+        return freed

@@ -8,6 +8,8 @@ from typing import Any
 
 import xxhash
 
+from ..errors import InputError
+
 ROOT = Path(__file__).resolve().parent.parent
 _PACKAGE = __name__.partition(".")[0]
 
@@ -44,7 +46,10 @@ def _files_of(module: Path) -> list[Path]:
 
 @lru_cache(maxsize=1024)
 def _parse(file: Path, source: bytes) -> tuple[str, list[Path]]:
-    tree = ast.parse(source, file)
+    try:
+        tree = ast.parse(source, file)
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}: {error.msg}") from None
     imported: list[Path] = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):

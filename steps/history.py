@@ -9,6 +9,7 @@ from typing import Any
 
 from .files import digest, replacing, write_json
 
+SUBMISSION = "submission.csv"
 _SIGNIFICANCE = 0.05
 
 
@@ -30,8 +31,8 @@ class History:
         found = (summary.parent for summary in self._folder.glob("*/run.json"))
         return sorted((run for run in found if run.name.isdecimal()), key=lambda run: int(run.name))
 
-    def keep(self, config: dict[str, Any], scores: dict[str, Any], folds: str, submission: Path | None) -> None:
-        """`folds` identifies the labels and their folds. A repeat of the last run is not kept again."""
+    def keep(self, config: dict[str, Any], scores: dict[str, Any], folds: str, submission: Path | None) -> Path:
+        """Returns the run's folder, which a repeat of the last run shares. `folds` identifies the labels and folds."""
         outcome = {
             "config": config,
             "folds": folds,
@@ -40,12 +41,13 @@ class History:
         }
         runs = self.runs()
         if runs and _read(runs[-1]).items() >= outcome.items():
-            return
+            return runs[-1]
         run = self._folder / f"{int(runs[-1].name) + 1 if runs else 1:04}"
         if submission:
-            with replacing(run / "submission.csv") as temporary:
+            with replacing(run / SUBMISSION) as temporary:
                 shutil.copyfile(submission, temporary)
         write_json(run / "run.json", outcome | {"scores": scores})
+        return run
 
     def compare_last_two(self) -> Comparison | None:
         """By a paired t-test over the folds."""

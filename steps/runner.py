@@ -100,9 +100,9 @@ class Runner:
                 f"a worker died during {step.name}, most often for lack of memory. Finished steps are kept."
             ) from error
         except Exception as error:
-            raise RunError(
-                f"{step.name} failed: {type(error).__name__}: {str(error).strip()}. Finished steps are kept."
-            ) from error
+            cause = f"{type(error).__name__}: {str(error).strip()}"
+            where = "".join(f" ({note})" for note in getattr(error, "__notes__", []))
+            raise RunError(f"{step.name} failed: {cause}{where}. Finished steps are kept.") from error
         self.cache.commit(step, record)
         self.computed.append(step.name)
         self.progress.finished(step.name, record.seconds, record.facts.get("cv_log_loss"))

@@ -1,6 +1,7 @@
 """Performing one step, in whichever process was given it."""
 
 import time
+import traceback
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from ..errors import InputError
 from .cache import Record, describe
-from .code import load
+from .code import ROOT, load
 from .files import replacing
 from .step import Job
 
@@ -30,6 +32,18 @@ class Order:
 
 
 def perform(order: Order) -> Record:
+    try:
+        return _perform(order)
+    except Exception as error:
+        if not isinstance(error, InputError | OSError):
+            frames = traceback.extract_tb(error.__traceback__)
+            ours = [frame for frame in frames if "site-packages" not in Path(frame.filename).parts[len(ROOT.parts) :]]
+            last = [frame for frame in ours if Path(frame.filename).is_relative_to(ROOT)][-1]
+            error.add_note(f"{Path(last.filename).relative_to(ROOT)}, line {last.lineno}")
+        raise
+
+
+def _perform(order: Order) -> Record:
     import pyarrow as pa
 
     # Thread limits reach only the libraries that are already loaded.

@@ -1,5 +1,6 @@
 import pytest
 
+from qastack import InputError
 from qastack.steps import code
 
 
@@ -27,3 +28,9 @@ def test_a_fingerprint_covers_imported_code_but_not_comments(package, file, text
     before = code.fingerprint("top.family:apply")
     (package / file).write_text(text)
     assert (code.fingerprint("top.family:apply") != before) == noticed
+
+
+def test_a_syntax_error_names_its_line(package):
+    (package / "shared.py").write_text("\ndef x(:\n")
+    with pytest.raises(InputError, match="shared.py, line 2"):
+        code.fingerprint("top.family")

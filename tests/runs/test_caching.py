@@ -108,6 +108,16 @@ def test_data_frames_give_what_files_give_and_the_folder_can_be_moved(run, small
 def test_a_failing_model_is_named_and_nothing_finished_is_repeated(run, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("qastack.models.xgboost_trees.XGBoost.fit", lambda *_: 1 / 0)
-        with pytest.raises(qastack.RunError, match="layer2/xgboost/fold0 failed: ZeroDivisionError"):
+        with pytest.raises(qastack.RunError, match="layer2/xgboost/fold0 failed: ZeroDivisionError.*py, line"):
             run()
     assert places(run()) <= {"layer2/xgboost", "layer2/logistic"} | ABOVE_LAYER_2
+
+
+def test_a_result_keeps_its_own_submission_after_later_runs(run):
+    first = run()
+    before = first.submission()
+    run(test_prior=0.1)
+    qastack.prune()
+    pd.testing.assert_frame_equal(first.submission(), before)
+    solution = pd.read_csv("data/solution.csv")
+    assert qastack.score(before, solution).log_loss < qastack.score("out.csv", solution).log_loss

@@ -44,6 +44,7 @@ def test_bad_input_exits_2_with_one_message_and_changes_nothing(small_stack, cap
         "single.csv": HEADER + ROWS.replace(",1\n", ",0\n"),
         "column.csv": "question1,question2\n" + ROWS.replace(",1\n", "\n").replace(",0\n", "\n"),
         "ids.csv": "test_id,question1,question2\n1,a,b\n1,c,d\n",
+        "solution.csv": "test_id,is_duplicate\n0,1\n1,0\n",
         "theirs/scores.json": "mine",
         "newer/qastack.json": '{"format": 99}',
     }
@@ -62,6 +63,10 @@ def test_bad_input_exits_2_with_one_message_and_changes_nothing(small_stack, cap
         f"{run} --train good.csv --test good.csv --out good.csv": "one of this run's inputs",
         f"{run} --sample --out good.csv/below.csv": "cannot be written",
         f"{run} --sample --out work/cache/s.csv": "work folder's own files",
+        f"{run} --sample --out good.csv": "holds a table that is no submission",
+        f"{run} --sample --out solution.csv": "holds a table that is no submission",
+        f"{run} --train good.csv --test-prior 0.2": "--test-prior needs a test file",
+        "run --sample --config fats": "qastack: fats: no such file",
         f"{run} --sample --out s.xlsx": "ends in .csv",
         f"{run} --sample --work theirs": "not written by qastack",
         f"{run} --sample --work newer": "format 99",

@@ -60,3 +60,16 @@ def test_labels_in_the_test_file_are_not_read(small_stack):
         for table in (test, test.assign(is_duplicate=1 - test["is_duplicate"]))
     )
     pd.testing.assert_frame_equal(first, second)
+
+
+@pytest.mark.parametrize("alike", [True, False])
+def test_a_run_says_when_the_test_pairs_are_unlike_the_training_pairs(small_stack, capsys, alike):
+    test = (SAMPLE if alike else POSITIVE).loc[2000:]
+    qastack.run(SAMPLE[:2000], test, config=small_stack, columns=[1, 2, 3], progress=qastack.ConsoleProgress())
+    assert ("unlike the training pairs" not in capsys.readouterr().err) == alike
+
+
+@pytest.mark.parametrize("given", [{"train": [("a", "b", 1)]}, {"config": {"folds": 3}}, {"layer": "3"}])
+def test_an_argument_of_the_wrong_type_is_an_input_error(given):
+    with pytest.raises(qastack.InputError, match=", not "):
+        qastack.run(**given)
