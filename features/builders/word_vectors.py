@@ -55,7 +55,7 @@ def _load(path: Path, form: str) -> KeyedVectors:
     except (ValueError, EOFError, OSError, AssertionError, NotImplementedError) as error:
         raise InputError(
             f'{path}: cannot be read as word vectors with format = "{form}" ({str(error)[:100]}). '
-            'The formats are "text", "binary", "glove" and "fasttext".'
+            'The formats are "text", "binary", "glove" and "fasttext", which must be unpacked first.'
         ) from None
 
 

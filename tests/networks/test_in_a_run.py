@@ -64,7 +64,7 @@ def test_a_users_word_vectors_stand_in_for_word2vec(pairs, form):
     Path("vectors.gz").write_bytes(gzip.compress(Path("vectors").read_bytes()))
     config = "features = ['word2vec']\nlayer1.logistic.inputs = ['text']\n"
     config += "pretrained.words = {{ file = '{}', format = '{}' }}\n"
-    run(pairs, config.format("vectors.gz", form))
+    run(pairs, config.format("vectors" if form == "fasttext" else "vectors.gz", form))
     kept = pq.read_table(next(Path("work/cache/data").glob("word_vectors-*.parquet"))).to_pydict()
     assert sorted(kept["word"]) == ["w1", "w2"]
     np.testing.assert_allclose(kept["vector"][kept["word"].index("w1")], source["W1"], rtol=1e-5)

@@ -81,7 +81,8 @@ def test_a_killed_run_resumes_to_the_same_submission(start, tmp_path):
 
 
 def test_a_second_run_is_refused_and_ctrl_c_leaves_nothing_behind(start):
-    process = start()
+    # Run in the background, the tests would pass on their ignoring of Ctrl-C.
+    process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     read_until(process, "features/")
     process.suspend()
     second = start()

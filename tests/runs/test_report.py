@@ -17,19 +17,16 @@ MARKUP = '<img src=x onerror="document.title=1"><b id=planted>Is & so?</b>'
 @pytest.fixture
 def result(small_stack):
     train = pd.read_csv(Sources.sample().train, keep_default_na=False)
-    # Nearly equal texts labelled as different are sure to be among the worst errors.
-    twins = [(f"How do I learn topic {n}?", f"How do I learn topic {n} ?", 1) for n in range(60)]
-    extra = pd.DataFrame([*twins, (MARKUP, MARKUP + " ", 0)], columns=train.columns[-3:])
-    return qastack.run(pd.concat([train.iloc[:, -3:], extra]), config=small_stack)
+    return qastack.run(train.assign(question1=train["question1"] + MARKUP), config=small_stack)
 
 
 def test_the_figures_agree_with_the_run(result, small_stack):
     analysis = Analysis(result.work)
     parts = [(rows, scores["log_loss"]) for _, rows, _, scores in analysis.perimeters()]
-    assert sum(rows * loss for rows, loss in parts) / 2461 == pytest.approx(result.cv_log_loss)
+    assert sum(rows * loss for rows, loss in parts) / 2400 == pytest.approx(result.cv_log_loss)
     first, *above = analysis.gains()
     assert first.model.cv_log_loss - sum(step.gain for step in above) == pytest.approx(result.cv_log_loss)
-    assert sum(rows for _, _, rows in analysis.calibration()) == 2461
+    assert sum(rows for _, _, rows in analysis.calibration()) == 2400
     (_, below), (_, above) = analysis.importances()
     assert set(below) == {"overlap", "tfidf", "degrees", "label_graph"}
     assert sum(below.values()) == pytest.approx(1)
