@@ -1,5 +1,6 @@
 """The step that gives the run its word vectors: trained with Word2Vec, or taken from the user's file."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,7 @@ def _load(path: Path, form: str) -> KeyedVectors:
         return KeyedVectors.load_word2vec_format(
             str(path), binary=form == "binary", no_header=form == "glove", limit=_MOST_PRETRAINED_WORDS
         )
-    except (ValueError, EOFError, OSError, AssertionError, NotImplementedError) as error:
+    except (ValueError, EOFError, OSError, AssertionError, NotImplementedError, struct.error) as error:
         raise InputError(
             f'{path}: cannot be read as word vectors with format = "{form}" ({str(error)[:100]}). '
             'The formats are "text", "binary", "glove" and "fasttext", which must be unpacked first.'

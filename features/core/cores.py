@@ -11,13 +11,17 @@ from .triangles import all_triangles, triangles
 
 # Listing cliques is exponential in the core number. Above this one, the size is an upper bound.
 DEEPEST_EXACT_CORE = 12
+# networkx takes the square of a node's degree, so peeling goes past the 2-core while a hub is left.
+_LARGEST_DEGREE = 2000
 
 
 def core_numbers(graph: Graph) -> np.ndarray:
-    cores = np.minimum(graph.degrees, 1)
-    links = graph.adjacency
-    inside = _two_core(links.indptr, links.indices)
-    found = nx.core_number(_networkx(graph, inside[graph.first] & inside[graph.second]))
+    links, cores, level = graph.adjacency, np.zeros(graph.nodes), 0
+    degrees = np.diff(links.indptr).astype(np.int64)
+    while level < 2 or degrees.max() > _LARGEST_DEGREE:
+        cores[_peel(links.indptr, links.indices, degrees, level)] = level
+        level += 1
+    found = nx.core_number(_networkx(graph, (degrees[graph.first] > 0) & (degrees[graph.second] > 0)))
     cores[list(found)] = list(found.values())
     return cores
 
@@ -49,14 +53,19 @@ def _networkx(graph: Graph, kept: np.ndarray) -> nx.Graph:
 
 
 @njit(cache=True, nogil=True)
-def _two_core(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-    degrees = starts[1:] - starts[:-1]
-    for leaf in range(len(degrees)):
-        while degrees[leaf] == 1:
-            degrees[leaf] = 0
-            i = starts[leaf]
-            while degrees[neighbours[i]] == 0:
-                i += 1
-            leaf = neighbours[i]
-            degrees[leaf] -= 1
-    return degrees > 1
+def _peel(starts: np.ndarray, neighbours: np.ndarray, degrees: np.ndarray, level: int) -> np.ndarray:
+    """Remove nodes until all that are left have more than `level` neighbours. A removed node's degree is -1."""
+    removed, count, done = np.empty(len(degrees), np.int64), 0, 0
+    for node in range(len(degrees)):
+        if 0 <= degrees[node] <= level:
+            degrees[node], removed[count] = -1, node
+            count += 1
+    while done < count:
+        for other in neighbours[starts[removed[done]] : starts[removed[done] + 1]]:
+            if degrees[other] > level + 1:
+                degrees[other] -= 1
+            elif degrees[other] >= 0:
+                degrees[other], removed[count] = -1, other
+                count += 1
+        done += 1
+    return removed[:count]

@@ -1,6 +1,7 @@
 """Random graphs with loops, repeated edges and a blank text, against brute force in networkx."""
 
 from itertools import combinations
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qastack.features.core.cleaning import prepare
+from qastack.features.core.cores import core_numbers
 from qastack.features.core.evidence import evidence
 from qastack.features.core.graph import Graph
 from qastack.features.core.pagerank import pagerank
@@ -156,3 +158,9 @@ def test_a_hub_and_a_clique_stay_within_their_caps():
     assert reach["order_2_max"].max() <= neighbourhood.MOST_STEPS
     assert degrees.compute(graph)["common"][[0, -1]].tolist() == [148, 0]
     assert structure.compute(graph)["clique_size"][[0, -1]].tolist() == [150, 2]
+
+
+@given(rows)
+def test_cores_are_the_same_when_hubs_are_peeled_first(pairs):
+    with patch("qastack.features.core.cores._LARGEST_DEGREE", 3):
+        assert dict(enumerate(core_numbers(graph_of(pairs)))) == nx.core_number(oracle_of(pairs))
