@@ -82,8 +82,11 @@ def matching_texts(test: Table, train: Table, columns: PairColumns, *, chosen: b
 
 
 def read_text(table: Table, columns: tuple[int, ...]) -> pa.ChunkedArray:
-    """The columns joined with spaces. An empty part adds nothing, so an empty text stays empty."""
-    return reduce(_joined, map(table.cells, columns))
+    """The columns joined with spaces. An empty part adds nothing, so an empty text stays empty.
+
+    Outer spaces go: a stray one would make a question a stranger to itself, in the graph and in the folds.
+    """
+    return reduce(_joined, (pc.utf8_trim_whitespace(table.cells(column)) for column in columns))
 
 
 def _places_by_order(test: Table, train: Table, label: int) -> dict[int, int]:

@@ -17,7 +17,7 @@ def read(job: Job, names: list[str], columns: str | None) -> dict[str, Any]:
     tests = tuple(job.inputs_under("test").values())
     dataset = read_dataset(Sources(job.inputs["train"], tests, job.inputs.get("ids")), columns)
     pairs, rows = dataset.pairs, len(dataset.labels)
-    blank = pc.equal(pc.utf8_trim_whitespace(pairs.texts), "")
+    blank = pc.equal(pairs.texts, "")
     for ending, column in (
         ("texts.parquet", {"text": pairs.texts}),
         ("blank.parquet", {"blank": blank}),

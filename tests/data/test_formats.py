@@ -143,7 +143,7 @@ def test_the_separator_is_found_without_known_headings(separator, save, as_csv, 
 
 
 def test_a_long_cell_is_read_whole(save, rows, read_rows):
-    rows[0] = ("A, b. " * 200_000, "z", 1)
+    rows[0] = ("A, b. " * 200_000 + "End", "z", 1)
     assert read_rows(save("train.csv", [HEADER, *rows])) == rows
 
 
@@ -201,3 +201,8 @@ def test_size_limits(limit, message, each_format, monkeypatch):
     monkeypatch.setattr(limits, limit, 59)
     with pytest.raises(InputError, match=message):
         read_table(each_format)
+
+
+def test_spaces_around_a_text_do_not_make_it_another_text(save, rows, read_rows):
+    padded = [(f" {first}\u00a0", f"{second} ", label) for first, second, label in rows]
+    assert read_rows(save("train.csv", [HEADER, *padded])) == rows
