@@ -2,14 +2,15 @@
 
 python benchmarks/feature_speed.py QUORA_FOLDER
 
-Both sides start from texts in memory, with their libraries loaded. qastack's side runs on its usual workers, and
-its time includes reading each step's inputs and writing its parquet file.
+Both sides start from texts in memory. qastack's side runs on its usual workers, and includes reading each step's
+inputs and writing its parquet file. Its short time is the median of five runs, the first of which loads the libraries.
 """
 
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
@@ -23,7 +24,6 @@ from qastack.duplicates.base import checked_base
 from qastack.duplicates.plan import Plan
 from qastack.features.catalog import FAMILIES
 from qastack.steps.progress import Progress
-from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work
 
 COVERING_THE_21 = ["overlap", "fuzzy", "fuzzy_tokens", "degrees"]
@@ -45,28 +45,25 @@ def main(folder: Path) -> None:
     baseline = seconds(lambda: baseline_columns(pairs))
     print(f"the baseline's 21 columns, on {len(pairs):,} pairs: {baseline:.1f} s")
 
-    wall = core = seconds(lambda: Pairs.from_texts(pa.array(pairs["question1"]), pa.array(pairs["question2"])))
+    sides = [pa.array(pairs[side]) for side in ("question1", "question2")]
+    interning = seconds(lambda: Pairs.from_texts(*sides))
     with TemporaryDirectory() as scratch, Work(Path(scratch)).runner(Progress()) as runner:
-        small, plan = (
-            Plan(config, checked_base(runner, given, None, config), {}) for given in (Sources.sample(), sources)
-        )
-        counted = set()
-        for title, names in (("the families that cover them", COVERING_THE_21), ("all untrained families", UNTRAINED)):
+        plan = Plan(config, checked_base(runner, sources, None, config), {})
+        prepared = plan.family("overlap").inputs["prepared"].step
+        for title, names, repeats in (
+            ("the families that cover them", COVERING_THE_21, 5),
+            ("all untrained", UNTRAINED, 1),
+        ):
+            steps = [prepared, *map(plan.family, names)]
             if names is UNTRAINED:
                 runner.run([plan.family("weighted_graph").inputs["weights"].step])
-            for _ in range(3):  # Each worker loads the libraries and the compiled kernels.
-                warm_up = [small.family(name) for name in names]
-                runner.run(warm_up, redo=with_ancestors(warm_up))
-            steps = [plan.family(name) for name in names]
-            wall += seconds(lambda steps=steps: runner.run(steps))
-            new = {*steps, plan.family("overlap").inputs["prepared"].step} - counted
-            core += sum(map(runner.cache.seconds, new))
-            counted |= new
+            walls = [interning + seconds(lambda steps=steps: runner.run(steps, redo=steps)) for _ in range(repeats)]
+            wall, core = median(walls), interning + sum(map(runner.cache.seconds, steps))
             print(
-                f"{title}: {wall:.1f} s on {runner.pool.cores} cores, {baseline / wall:.1f} times as fast; "
-                f"{core:.1f} core-seconds, {baseline / core:.1f} times"
+                f"{title}: {wall:.1f} s on {runner.pool.cores} cores ({min(walls):.1f} to {max(walls):.1f}), "
+                f"{baseline / wall:.1f} times as fast; {core:.1f} core-seconds, {baseline / core:.1f} times"
             )
-        for step in sorted(counted, key=lambda step: step.name):
+        for step in steps:
             print(f"  {step.name:28}{runner.cache.seconds(step):6.2f} s")
 
 

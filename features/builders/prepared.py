@@ -5,8 +5,8 @@ import pyarrow.parquet as pq
 from ...steps.step import Job
 from ..core.cleaning import prepare
 
-_TEXTS_AT_ONCE = 1_000_000
-_BYTES_AT_ONCE = 80_000_000
+_TEXTS_AT_ONCE = 131_072
+_BYTES_AT_ONCE = 10_000_000
 
 
 def build(job: Job) -> None:
