@@ -2,9 +2,9 @@
 
 python benchmarks/family_gains.py WORK_FOLDER [FAMILY ...]
 
-The work folder holds a finished `fast` run. The judge is the mean logit of an MLP and a small LightGBM, on the
-first fold. A family that `fast` reads is taken away, and any other is added. For the weighted families the
-judge reads layer 1's predictions too.
+The work folder holds a finished run of the base set, such as `fast`. The judge is the mean logit of an MLP and a
+small LightGBM, on the first fold. A family of the base set is taken away, and any other is added. For the weighted
+families the judge reads layer 1's predictions too.
 """
 
 import sys
@@ -57,7 +57,7 @@ def main(folder: Path, names: list[str]) -> None:
         logits = [logit(Table(path(step.output())).train().column(0).to_numpy()) for step in steps]
         return row_losses(labels, sigmoid(np.mean(logits, axis=0)))
 
-    print(f"{'family':18} in fast  columns  seconds     gain  standard error")
+    print(f"{'family':18} in base  columns  seconds     gain  standard error")
     for name, (without, having) in trials.items():
         gain, step = losses(without) - losses(having), plan.family(name)
         print(
