@@ -1,6 +1,6 @@
 """The step of a family that reads the graph weighted by layer 1's predictions, but no labels."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,13 +19,17 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any], fol
     weights, fold_of_row = Weights(job.inputs["weights"], graph), read_column(job.inputs["folds"], "fold")
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
 
+    def columns(model: int, fold: int, pairs: np.ndarray) -> Numbers:
+        # Other folds' edges were predicted by fits that saw these rows' labels, so they are left out.
+        # Test rows keep the first fold's, to see as many edges as training rows do.
+        own_fold = np.bincount(train[fold_of_row == fold % folds], minlength=len(graph)) > 0
+        return as_stored(compute(graph.keeping(own_fold | ~graph.in_training), weights.seen_from(model, fold), pairs))
+
     @cache
     def for_training(model: int) -> Numbers:
-        return by_slice(train, fold_of_row, lambda fold, pairs: compute(graph, weights.seen_from(model, fold), pairs))
+        return by_slice(train, fold_of_row, partial(columns, model))
 
     *models, for_test = weights.choices
     models = models if len(set(models)) > 1 else models[:1]
-    parts = [for_training(model) for model in models]
-    if len(test):
-        parts.append(as_stored(compute(graph, weights.seen_from(for_test, folds), test)))
+    parts = [for_training(model) for model in models] + ([columns(for_test, folds, test)] if len(test) else [])
     write_table(job.output, parts, len(train), len(models))

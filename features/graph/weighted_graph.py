@@ -1,4 +1,4 @@
-"""The label graph's columns and PageRank, with every edge weighted by layer 1's prediction."""
+"""The label graph's columns and PageRank, with the edges weighted by layer 1's prediction."""
 
 import numpy as np
 

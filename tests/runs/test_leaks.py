@@ -17,7 +17,8 @@ from qastack.features.builders.weights import Weights
 from qastack.models.linear import Logistic
 from qastack.stacking import fit_fold
 from qastack.stacking.inputs import Inputs
-from qastack.steps.tables import read_column
+from qastack.steps.progress import Progress
+from qastack.steps.tables import Table, read_column
 from qastack.steps.work import Work
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -120,3 +121,18 @@ def test_a_garbled_copy_in_the_test_file_does_not_hand_a_row_its_memorised_label
     result = qastack.run(train, test, config=small_stack)
     assert (result.cv_log_loss < 0.65) == planted
     assert (("holdout", "layer 2") in leaks()) == planted
+
+
+def test_flipping_a_folds_labels_leaves_its_weighted_graph_identical(small_stack, tmp_path):
+    """Its neighbours in other folds are predicted by fits that saw it."""
+    qastack.run(sample=True, config=small_stack)
+    work = Work(tmp_path / "work")
+    plan, path = last_plan(work), work.cache.path
+    with work.runner(Progress()) as runner:
+        runner.run([plan.base.folds.step])
+        in_fold = read_column(path(plan.base.folds), "fold") == 0
+        pd.DataFrame({"label": read_column(path(plan.base.labels)) ^ in_fold}).to_parquet("flipped.parquet")
+        for name in ("weighted_graph", "likely_graph", "completed_graph"):
+            steps = [side.family(name) for side in (plan, plan.with_labels(tmp_path / "flipped.parquet"))]
+            runner.run(steps)
+            pd.testing.assert_frame_equal(*(Table(path(step.output())).train(0).to_pandas()[in_fold] for step in steps))
