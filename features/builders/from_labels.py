@@ -24,14 +24,11 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any], fol
     totals, counts = (np.bincount(train, values, len(graph)) for values in (read_column(job.inputs["labels"]), None))
     known = ratio(totals, counts)
 
-    def pairs_of(rows: np.ndarray) -> np.ndarray:
-        return np.bincount(train[rows], minlength=len(graph)) > 0
-
     def extra(version: int, fold: int) -> dict[str, Any]:
         return settings | ({"weights": weights.seen_from(weights.choices[version], fold)} if weights else {})
 
     def for_training(predicted: int, own: int, pairs: np.ndarray) -> Numbers:
-        labels = _hiding(known, pairs_of(fold_of_row == predicted), pairs_of(slice_of_row == own))
+        labels = _hiding(known, graph.pairs_of(fold_of_row == predicted), graph.pairs_of(slice_of_row == own))
         return compute(graph, labels, pairs, **extra(predicted, own % folds))
 
     def versions() -> Iterator[Columns]:

@@ -22,7 +22,7 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any], fol
     def columns(model: int, fold: int, pairs: np.ndarray) -> Numbers:
         # Other folds' edges were predicted by fits that saw these rows' labels, so they are left out.
         # Test rows keep the first fold's, to see as many edges as training rows do.
-        own_fold = np.bincount(train[fold_of_row == fold % folds], minlength=len(graph)) > 0
+        own_fold = graph.pairs_of(fold_of_row == fold % folds)
         return as_stored(compute(graph.keeping(own_fold | ~graph.in_training), weights.seen_from(model, fold), pairs))
 
     @cache

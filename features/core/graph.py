@@ -41,7 +41,11 @@ class Graph:
 
     @cached_property
     def in_training(self) -> np.ndarray:
-        return np.bincount(self.pair_of_row[: self.train_rows], minlength=len(self)) > 0
+        return self.pairs_of(slice(None))
+
+    def pairs_of(self, rows: np.ndarray | slice) -> np.ndarray:
+        """Which pairs occur among these training rows."""
+        return np.bincount(self.pair_of_row[: self.train_rows][rows], minlength=len(self)) > 0
 
     @cached_property
     def degrees(self) -> np.ndarray:
