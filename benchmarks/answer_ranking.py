@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from qastack import answers
-from qastack.answers.catalog import FAMILIES
-from qastack.answers.config import load_config
 from qastack.cli.answers import evaluate
+from qastack.jobs.answers.catalog import FAMILIES
+from qastack.jobs.answers.config import load_config
 
 
 def gains(train: Path, preset: str, work: Path) -> None:

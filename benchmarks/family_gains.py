@@ -15,12 +15,12 @@ import numpy as np
 
 from qastack import ConsoleProgress
 from qastack.configs.learners import MLP, LightGBM
-from qastack.duplicates.status import last_plan
 from qastack.features.catalog import FAMILIES
-from qastack.stacking.layers import Model, fit, predictions_of
+from qastack.jobs.duplicates.status import last_plan
+from qastack.stacking.layers import ModelPlan, fit, predictions_of
 from qastack.stacking.metrics import logit, row_losses, sigmoid
+from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.step import Step
-from qastack.steps.tables import Table, read_column
 from qastack.steps.work import Work
 
 JUDGES = [
@@ -44,7 +44,7 @@ def main(folder: Path, names: list[str]) -> None:
                 name: plan.families.step(name).output() for name in read if upper or not FAMILIES[name].weighted
             }
             below = predictions_of(plan.layer(1)) if upper else {}
-            model = Model(f"judge_{judge.learner}", judge.code, judge.learner_settings(), features, below)
+            model = ModelPlan(f"judge_{judge.learner}", judge.code, judge.learner_settings(), features, below)
             steps.append(fit(model, 1 + upper, plan.rows).folds[0])
         return steps
 
@@ -56,14 +56,14 @@ def main(folder: Path, names: list[str]) -> None:
     labels = read_column(path(plan.base.labels))[read_column(path(plan.base.folds), "fold") == 0]
 
     def losses(steps: list[Step]) -> np.ndarray:
-        logits = [logit(Table(path(step.output())).train().column(0).to_numpy()) for step in steps]
+        logits = [logit(RowTable(path(step.output())).train().column(0).to_numpy()) for step in steps]
         return row_losses(labels, sigmoid(np.mean(logits, axis=0)))
 
     print(f"{'family':18} in base  columns  seconds     gain  standard error")
     for name, (without, having) in trials.items():
         gain, step = losses(without) - losses(having), plan.families.step(name)
         print(
-            f"{name:18}{'yes' if name in used else 'no':>8}{len(Table(path(step.output())).schema):9}"
+            f"{name:18}{'yes' if name in used else 'no':>8}{len(RowTable(path(step.output())).schema):9}"
             f"{work.cache.seconds(step):9.1f}{gain.mean():9.4f}{gain.std() / len(gain) ** 0.5:16.4f}"
         )
 

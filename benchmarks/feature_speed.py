@@ -20,9 +20,9 @@ from baseline import baseline_columns
 from qastack.configs.loading import load_config
 from qastack.data.pairs import Pairs
 from qastack.data.sources import Sources
-from qastack.duplicates.base import checked_base
-from qastack.duplicates.plan import Plan
 from qastack.features.catalog import FAMILIES
+from qastack.jobs.duplicates.base import checked_base
+from qastack.jobs.duplicates.plan import Plan
 from qastack.steps.progress import Progress
 from qastack.steps.work import Work
 

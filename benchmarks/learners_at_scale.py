@@ -8,8 +8,8 @@ from pathlib import Path
 
 from qastack.configs.schema import Config
 from qastack.data.sources import Sources
-from qastack.duplicates.base import checked_base
-from qastack.duplicates.plan import Plan
+from qastack.jobs.duplicates.base import checked_base
+from qastack.jobs.duplicates.plan import Plan
 from qastack.steps.progress import Progress
 from qastack.steps.work import Work
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from qastack.configs.learners import Network
-from qastack.duplicates.plan import Plan, pretrained_folders
-from qastack.duplicates.status import last_plan
+from qastack.jobs.duplicates.plan import Plan, pretrained_folders
+from qastack.jobs.duplicates.status import last_plan
 from qastack.stacking.metrics import row_losses
 from qastack.steps.progress import Progress
-from qastack.steps.tables import read_column
+from qastack.steps.row_tables import read_column
 from qastack.steps.work import Work
 
 

@@ -12,10 +12,10 @@ import pandas as pd
 from baseline import baseline_columns
 
 from qastack.data.sources import Sources
-from qastack.duplicates.status import last_plan
 from qastack.features.catalog import FAMILIES
+from qastack.jobs.duplicates.status import last_plan
+from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.step import with_ancestors
-from qastack.steps.tables import Table, read_column
 from qastack.steps.work import Work
 
 
@@ -28,7 +28,7 @@ def own_columns(work: Work) -> pd.DataFrame:
     parts = []
     for name, step in plan.families.steps.items():
         if FAMILIES[name].form == "dense" and not FAMILIES[name].weighted:
-            table = Table(cache.path(step.output()))
+            table = RowTable(cache.path(step.output()))
             own_fold = [table.train(fold).to_pandas()[fold_of_row == fold] for fold in range(plan.config.folds)]
             rows = [pd.concat(own_fold).sort_index(), table.test().to_pandas()]
             parts.append(pd.concat(rows, ignore_index=True).add_prefix(f"{name}_"))

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import qastack
-from qastack.duplicates.request import Request
+from qastack.jobs.duplicates.request import Request
 from qastack.steps.work import Work
 
 SHARE = 0.174

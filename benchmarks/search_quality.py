@@ -20,7 +20,7 @@ from Stemmer import Stemmer
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.search.ranker import LIKELY
+from qastack.jobs.search.ranker import LIKELY
 from qastack.steps.threads import in_chunks
 
 TOP, DEPTH = 10, 200

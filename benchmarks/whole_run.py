@@ -17,8 +17,8 @@ import psutil
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.duplicates.plan import TEXT_ONLY
-from qastack.duplicates.status import last_plan
+from qastack.jobs.duplicates.plan import TEXT_ONLY
+from qastack.jobs.duplicates.status import last_plan
 from qastack.stacking.metrics import measure
 from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work

@@ -12,8 +12,8 @@ import pandas as pd
 import qastack
 from qastack.configs.loading import load_config
 from qastack.data.sources import Sources
-from qastack.duplicates.base import checked_base
-from qastack.duplicates.plan import Plan, pretrained_folders
+from qastack.jobs.duplicates.base import checked_base
+from qastack.jobs.duplicates.plan import Plan, pretrained_folders
 from qastack.steps.progress import Progress
 from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work

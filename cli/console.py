@@ -1,6 +1,5 @@
 """Progress on standard error: a live line on a terminal, plain lines anywhere else."""
 
-import re
 import shutil
 import sys
 import time
@@ -55,9 +54,3 @@ class ConsoleProgress(Progress):
     def close(self) -> None:
         if self._live:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
-
-
-def one_line(text: str, longest: int = 300) -> str:
-    """A user's text, without the control characters that a terminal would obey."""
-    shown = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
-    return shown if len(shown) <= longest else shown[: longest - 3] + "..."

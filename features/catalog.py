@@ -69,4 +69,4 @@ def group_of(name: str) -> str | None:
 
 
 def module_of(name: str) -> str:
-    return f"features.{'text' if FAMILIES[name].reads == 'text' else 'graph'}.{name}"
+    return f"features.{'pair' if FAMILIES[name].reads == 'text' else 'graph'}.{name}"

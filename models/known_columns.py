@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from ..steps.tables import BAG_COLUMNS
+from ..steps.row_tables import BAG_COLUMNS
 
 
 class KnownColumns:

@@ -40,6 +40,8 @@ class Context:
     files: Mapping[str, Path] = field(default_factory=dict)
     """Inputs that have no rows, such as word vectors."""
     progress: Callable[[float], None] = lambda share_done: None
+    width: int = 1
+    """The columns of a prediction: 1 for a single probability, else one for each class, numbered from 0."""
 
 
 class Learner(Protocol):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..steps.tables import Table
+from ..steps.row_tables import RowTable
 from .metrics import row_losses
 
 # Dozens of models are each tested, so chance alone often reaches two standard errors.
@@ -26,7 +26,7 @@ class Verdict:
 
 def flipped_fold(before: Files, after: Files) -> Verdict:
     """Each file holds a layer 1 model's predictions for the fold whose labels were flipped."""
-    changed = [name for name in before if not Table(before[name]).train().equals(Table(after[name]).train())]
+    changed = [name for name in before if not RowTable(before[name]).train().equals(RowTable(after[name]).train())]
     outcome = f"changed its predictions by {', '.join(changed)}" if changed else "left its predictions identical"
     return Verdict("flip", "layer 1", bool(changed), f"flipping a fold's labels {outcome}")
 
@@ -35,7 +35,7 @@ def flipped_rows(family: str, before: Path, after: Mapping[int, Path]) -> Verdic
     """`after` holds the family as it is with each of these rows' labels flipped."""
 
     def own_values(path: Path, row: int) -> np.ndarray:
-        table = Table(path)
+        table = RowTable(path)
         versions = [table.train(fold, slice(row, row + 1)) for fold in range(table.versions)]
         return np.array([[column.to_numpy() for column in version.columns] for version in versions])
 
@@ -49,7 +49,7 @@ def flipped_rows(family: str, before: Path, after: Mapping[int, Path]) -> Verdic
 
 def shuffled(layer: int, labels: np.ndarray, predictions: Files) -> Verdict:
     base = row_losses(labels, np.full(len(labels), labels.mean()))
-    losses = {name: row_losses(labels, _column(Table(path).train())) for name, path in predictions.items()}
+    losses = {name: row_losses(labels, _column(RowTable(path).train())) for name, path in predictions.items()}
     rows = np.arange(len(labels))
     gains = {name: (base - loss).mean() / _standard_error(base - loss, rows) for name, loss in losses.items()}
     name = max(gains, key=gains.__getitem__)
@@ -61,7 +61,7 @@ def held_out(layer: int, labels: np.ndarray, groups: np.ndarray, predictions: Fi
     """`labels` and `groups` cover the training rows, then the hidden rows, which are the first test rows."""
     found = []
     for name, path in predictions.items():
-        table = Table(path)
+        table = RowTable(path)
         losses = row_losses(labels, np.r_[_column(table.train()), _column(table.test())][: len(labels)])
         (cv, hidden), parts = np.split(losses, [table.train_rows]), np.split(groups, [table.train_rows])
         noise = np.hypot(_standard_error(cv, parts[0]), _standard_error(hidden, parts[1]))

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..steps.step import Job
-from ..steps.tables import Table, read_column
+from ..steps.row_tables import RowTable, read_column
+from ..steps.step import Call
 
 _MOST_ROWS = 50_000
 _LEVELS = np.linspace(0.02, 0.98, 25)
@@ -18,12 +18,12 @@ _LEVELS = np.linspace(0.02, 0.98, 25)
 _WIDEST_GAP, _STANDARD_ERRORS = 0.1, 4.5
 
 
-def find_drift(job: Job) -> dict[str, Any]:
+def find_drift(call: Call) -> dict[str, Any]:
     """Writes the names of each family's drifted columns."""
-    labels, curves = read_column(job.inputs["labels"]), {}
+    labels, curves = read_column(call.inputs["labels"]), {}
     step, test_rows = 1 + len(labels) // _MOST_ROWS, 0
-    for family, path in job.inputs_under("features").items():
-        table = Table(path)
+    for family, path in call.inputs_under("features").items():
+        table = RowTable(path)
         test_rows = min(table.test_rows, _MOST_ROWS)
         train, test = table.train(), table.test(slice(0, test_rows))
         for name in train.column_names:
@@ -38,7 +38,7 @@ def find_drift(job: Job) -> dict[str, Any]:
     for (family, name), gap in zip(curves, gaps, strict=True):
         if gap > widest:
             drifted.setdefault(family, []).append(name)
-    job.output.write_text(json.dumps(drifted))
+    call.output.write_text(json.dumps(drifted))
     return {"drifted": int(np.sum(gaps > widest)), "columns": len(gaps)}
 
 

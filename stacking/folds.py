@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..steps.tables import write_whole
+from ..steps.row_tables import write_whole
 
 # Slices are the inner folds. A training row's label features hide its own slice, and boosting stops on one.
 SLICES_PER_FOLD = 3

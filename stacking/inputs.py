@@ -10,7 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from ..models.learner import Batch
-from ..steps.tables import BAG_COLUMNS, Table, chunks
+from ..steps.row_tables import BAG_COLUMNS, RowTable, chunks
 from .metrics import logit
 
 
@@ -19,9 +19,9 @@ class Inputs:
         self, features: Mapping[str, Path], predictions: Mapping[str, Path], segments: Path, drift: Path | None = None
     ) -> None:
         """`drift` names the columns to blank."""
-        self._tables = [Table(path) for path in (*predictions.values(), *features.values())]
+        self._tables = [RowTable(path) for path in (*predictions.values(), *features.values())]
         self._predictions = len(predictions)
-        self._segments = Table(segments)
+        self._segments = RowTable(segments)
         dense = [
             (origin, column.name)
             for origin, table in zip(["predictions"] * len(predictions) + list(features), self._tables, strict=True)

@@ -29,7 +29,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelPlan:
     name: str
     learner: str
     settings: Mapping[str, Any]
@@ -63,7 +63,7 @@ def seed_for(*parts: object) -> int:
     return crc32(repr(parts).encode()) >> 1
 
 
-def fit(model: Model, layer: int, rows: Rows, place: str | None = None) -> Fitted:
+def fit(model: ModelPlan, layer: int, rows: Rows, place: str | None = None) -> Fitted:
     count = model.folds or rows.fold_count
     named = {"features": model.features, "predictions": model.predictions, "file": model.files}
     inputs = {f"{kind}:{name}": source for kind, sources in named.items() for name, source in sources.items()}
@@ -108,8 +108,8 @@ def top_layers(
     """Layer 3's lasso and ridges, then layer 4's blend of the two."""
     below = predictions_of(layer2)
     layer3 = [
-        fit(Model("lasso", "models.lasso:Lasso", {"penalty": lasso}, predictions=below), 3, rows),
-        fit(Model("ridges", "models.ridges:Ridges", {"penalty": ridge}, predictions=below), 3, rows),
+        fit(ModelPlan("lasso", "models.lasso:Lasso", {"penalty": lasso}, predictions=below), 3, rows),
+        fit(ModelPlan("ridges", "models.ridges:Ridges", {"penalty": ridge}, predictions=below), 3, rows),
     ]
-    blend = Model("blend", "models.blend:Blend", {"first_weight": lasso_weight}, predictions=predictions_of(layer3))
+    blend = ModelPlan("blend", "models.blend:Blend", {"first_weight": lasso_weight}, predictions=predictions_of(layer3))
     return [*layer3, fit(blend, 4, rows)]

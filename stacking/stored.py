@@ -11,8 +11,8 @@ from ..errors import InputError
 from ..models.learner import Batch, Context, Storable
 from ..steps.code import load
 from ..steps.quiet import quietly
+from ..steps.row_tables import Columns
 from ..steps.shelf import Shelf
-from ..steps.tables import Columns
 from .base_rate import BASE_RATE, BaseRate
 from .inputs import as_batch
 from .metrics import mean_of_folds

@@ -21,6 +21,10 @@ def load(reference: str) -> Any:
     return getattr(module, name) if name else module
 
 
+def source_of(module: str) -> Path:
+    return ROOT.joinpath(*module.split(".")).with_suffix(".py")
+
+
 def fingerprint(reference: str) -> str:
     """A digest of the module and of all that it imports from this package, comments and docstrings aside."""
     waiting = _files_of(ROOT.joinpath(*reference.partition(":")[0].split(".")))
@@ -35,7 +39,7 @@ def fingerprint(reference: str) -> str:
 
 def package_fingerprint() -> str:
     """Of all the code that a step can run."""
-    folders = ("answers", "data", "duplicates", "features", "models", "search", "stacking", "steps")
+    folders = ("data", "features", "jobs", "models", "stacking", "steps")
     files = sorted(file for folder in folders for file in (ROOT / folder).rglob("*.py") if file.parent.name != "sample")
     return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
 

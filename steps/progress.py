@@ -1,5 +1,6 @@
 """What a run tells whoever is watching. This base says nothing."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,3 +24,9 @@ def duration(seconds: float) -> str:
 
 def listed(names: list[str], most: int = 12) -> str:
     return (", ".join(names[:most]) or "nothing") + (f" and {len(names) - most} more" if names[most:] else "")
+
+
+def one_line(text: str, longest: int = 300) -> str:
+    """A user's text, without the control characters that a terminal would obey."""
+    shown = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return shown if len(shown) <= longest else shown[: longest - 3] + "..."

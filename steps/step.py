@@ -11,7 +11,7 @@ class Step:
     name: str
     """Unique in a run. It is also the outputs' place in the cache, as in `features/overlap`."""
     function: str
-    """`module:name` within this package, called as `name(job, **settings)`. It may return JSON facts."""
+    """`module:name` within this package, called as `name(call, **settings)`. It may return JSON facts."""
     inputs: Mapping[str, "Source"] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     outputs: tuple[str, ...] = ("parquet",)
@@ -43,7 +43,7 @@ Source = Output | Path
 
 
 @dataclass(frozen=True)
-class Job:
+class Call:
     """What a step's function is handed."""
 
     inputs: Mapping[str, Path]

@@ -7,7 +7,7 @@ from typing import TypeVar
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from .tables import chunks
+from .row_tables import chunks
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")

@@ -14,7 +14,7 @@ from ..errors import InputError
 from .cache import Record, describe
 from .code import ROOT, load
 from .files import replacing
-from .step import Job
+from .step import Call
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _perform(order: Order) -> Record:
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(order.threads))
         temporary = {ending: stack.enter_context(replacing(path)) for ending, path in order.outputs.items()}
-        facts = function(Job(order.inputs, temporary, order.seed, order.threads, report), **order.settings)
+        facts = function(Call(order.inputs, temporary, order.seed, order.threads, report), **order.settings)
     # Hands freed memory back to the system. loky would otherwise take it for a leak, and restart the worker.
     pa.default_memory_pool().release_unused()
     files = {ending: describe(path) for ending, path in order.outputs.items()}

@@ -15,7 +15,10 @@ def test_the_wheel_holds_all_the_source_under_one_name_and_no_users_data(tmp_pat
     held = {name for name in zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist() if ".dist-info" not in name}
     packages = {path.parent for path in ROOT.glob("[!.]*/**/__init__.py")} - {ROOT / "data/sample"}
     files = [
-        path for folder in packages for path in folder.iterdir() if path.suffix in (".py", ".toml", ".html", ".js")
+        path
+        for folder in packages
+        for path in folder.iterdir()
+        if path.suffix in (".py", ".toml", ".html", ".js", ".css")
     ]
-    files += [*ROOT.glob("*.py"), *ROOT.glob("data/sample/*.csv")]
+    files += [*ROOT.glob("*.py"), *ROOT.glob("*.pyi"), *ROOT.glob("data/sample/*.csv")]
     assert held == {f"qastack/{path.relative_to(ROOT)}" for path in files}

@@ -8,14 +8,14 @@ import pyarrow.parquet as pq
 
 from ...errors import InputError
 from ...steps.plugins import load_plugin
-from ...steps.step import Job
-from ...steps.tables import Table, read_column, write_whole
+from ...steps.row_tables import RowTable, read_column, write_whole
+from ...steps.step import Call
 
 
-def build(job: Job, function: str) -> None:
-    texts = pq.read_table(job.inputs["texts"]).column(0)
-    sides = [texts.take(read_column(job.inputs["pairs"], side)).to_pandas() for side in ("first", "second")]
-    given: Any = load_plugin(function, job.inputs_under("code"))(*sides)
+def build(call: Call, function: str) -> None:
+    texts = pq.read_table(call.inputs["texts"]).column(0)
+    sides = [texts.take(read_column(call.inputs["pairs"], side)).to_pandas() for side in ("first", "second")]
+    given: Any = load_plugin(function, call.inputs_under("code"))(*sides)
     try:
         frame = pd.DataFrame(given).astype(np.float32)
     except (ValueError, TypeError):
@@ -27,4 +27,4 @@ def build(job: Job, function: str) -> None:
         )
     values = np.where(np.isinf(frame), np.nan, frame)
     columns = {f"{place}_{name}": values[:, place] for place, name in enumerate(frame.columns)}
-    write_whole(job.output, columns, Table(job.inputs["pairs"]).train_rows)
+    write_whole(call.output, columns, RowTable(call.inputs["pairs"]).train_rows)

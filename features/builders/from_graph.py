@@ -4,18 +4,18 @@ from itertools import chain
 from typing import Any
 
 from ...steps.code import load
-from ...steps.step import Job
-from ...steps.tables import chunks, write_table
+from ...steps.row_tables import chunks, write_table
+from ...steps.step import Call
 from ..core.columns import as_stored
 from ..core.graph import Graph
 from ..core.texts import Corpus, Texts
 
 
-def build(job: Job, module: str, views: list[str], settings: dict[str, Any]) -> None:
-    graph = Graph.read(job.inputs["pairs"], job.inputs["blank"])
+def build(call: Call, module: str, views: list[str], settings: dict[str, Any]) -> None:
+    graph = Graph.read(call.inputs["pairs"], call.inputs["blank"])
     if views:
-        settings = settings | {"corpus": Corpus(Texts.read(job.inputs["prepared"], views), job.seed, {})}
+        settings = settings | {"corpus": Corpus(Texts.read(call.inputs["prepared"], views), call.seed, {})}
     columns = as_stored(load(module).compute(graph, **settings))
     spans = chain(chunks(0, graph.train_rows), chunks(graph.train_rows, len(graph.pair_of_row)))
     parts = ({name: values[graph.pair_of_row[span]] for name, values in columns.items()} for span in spans)
-    write_table(job.output, parts, graph.train_rows)
+    write_table(call.output, parts, graph.train_rows)

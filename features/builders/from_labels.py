@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 
 from ...steps.code import load
-from ...steps.step import Job
-from ...steps.tables import Columns, read_column, write_table
+from ...steps.row_tables import Columns, read_column, write_table
+from ...steps.step import Call
 from ..core.columns import Numbers, ratio
 from ..core.graph import Graph
 from ..core.slices import by_slice, slices_of_test_rows
 from .weights import Weights
 
 
-def build(job: Job, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
-    compute, graph = load(module).compute, Graph.read(job.inputs["pairs"], job.inputs["blank"])
-    fold_of_row, slice_of_row = (read_column(job.inputs["folds"], name) for name in ("fold", "slice"))
-    weights = Weights(job.inputs["weights"], graph) if "weights" in job.inputs else None
+def build(call: Call, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
+    compute, graph = load(module).compute, Graph.read(call.inputs["pairs"], call.inputs["blank"])
+    fold_of_row, slice_of_row = (read_column(call.inputs["folds"], name) for name in ("fold", "slice"))
+    weights = Weights(call.inputs["weights"], graph) if "weights" in call.inputs else None
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
     # Conflicting repeats of a pair give it their mean.
-    totals, counts = (np.bincount(train, values, len(graph)) for values in (read_column(job.inputs["labels"]), None))
+    totals, counts = (np.bincount(train, values, len(graph)) for values in (read_column(call.inputs["labels"]), None))
     known = ratio(totals, counts)
 
     def extra(version: int, fold: int) -> dict[str, Any]:
@@ -34,12 +34,12 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any], fol
     def versions() -> Iterator[Columns]:
         for fold in range(folds):
             yield by_slice(train, slice_of_row, partial(for_training, fold))
-            job.progress((fold + 1) / (folds + 1))
+            call.progress((fold + 1) / (folds + 1))
         if len(test):
-            slices = slices_of_test_rows(graph, slice_of_row.max() + 1, job.seed)
+            slices = slices_of_test_rows(graph, slice_of_row.max() + 1, call.seed)
             yield by_slice(test, slices, lambda _, pairs: compute(graph, known, pairs, **extra(folds, folds)))
 
-    write_table(job.output, versions(), len(train), folds)
+    write_table(call.output, versions(), len(train), folds)
 
 
 def _hiding(labels: np.ndarray, predicted_fold: np.ndarray, own_slice: np.ndarray) -> np.ndarray:

@@ -7,24 +7,24 @@ from typing import Any
 from safetensors.numpy import save
 
 from ...steps.code import load
-from ...steps.step import Job
-from ...steps.tables import Columns, Table, chunks, read_column, write_table
+from ...steps.row_tables import Columns, RowTable, chunks, read_column, write_table
+from ...steps.step import Call
 from ..core.columns import as_stored
 from ..core.texts import Corpus, TextPairs, Texts
 
 
-def build(job: Job, module: str, views: list[str], settings: dict[str, Any]) -> None:
-    family, files = load(module), job.inputs_under("file")
-    texts = Texts.read(job.inputs["prepared"], views)
-    state = family.fit(Corpus(texts, job.seed, files), **settings) if hasattr(family, "fit") else {}
-    job.outputs["safetensors"].write_bytes(save(state))
+def build(call: Call, module: str, views: list[str], settings: dict[str, Any]) -> None:
+    family, files = load(module), call.inputs_under("file")
+    texts = Texts.read(call.inputs["prepared"], views)
+    state = family.fit(Corpus(texts, call.seed, files), **settings) if hasattr(family, "fit") else {}
+    call.outputs["safetensors"].write_bytes(save(state))
 
-    first, second = (read_column(job.inputs["pairs"], side) for side in ("first", "second"))
-    train_rows, size = Table(job.inputs["pairs"]).train_rows, texts.chunk_rows()
+    first, second = (read_column(call.inputs["pairs"], side) for side in ("first", "second"))
+    train_rows, size = RowTable(call.inputs["pairs"]).train_rows, texts.chunk_rows()
 
     def parts() -> Iterator[Columns]:
         for span in chain(chunks(0, train_rows, size), chunks(train_rows, len(first), size)):
             yield as_stored(family.apply(state, TextPairs(texts.take(first[span]), texts.take(second[span]), files)))
-            job.progress(span.stop / len(first))
+            call.progress(span.stop / len(first))
 
-    write_table(job.output, parts(), train_rows)
+    write_table(call.output, parts(), train_rows)

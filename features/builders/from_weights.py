@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from ...steps.code import load
-from ...steps.step import Job
-from ...steps.tables import read_column, write_table
+from ...steps.row_tables import read_column, write_table
+from ...steps.step import Call
 from ..core.columns import Numbers, as_stored
 from ..core.graph import Graph
 from ..core.slices import by_slice
 from .weights import Weights
 
 
-def build(job: Job, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
-    compute, graph = load(module).compute, Graph.read(job.inputs["pairs"], job.inputs["blank"])
-    weights, fold_of_row = Weights(job.inputs["weights"], graph), read_column(job.inputs["folds"], "fold")
+def build(call: Call, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
+    compute, graph = load(module).compute, Graph.read(call.inputs["pairs"], call.inputs["blank"])
+    weights, fold_of_row = Weights(call.inputs["weights"], graph), read_column(call.inputs["folds"], "fold")
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
 
     def columns(model: int, fold: int, pairs: np.ndarray) -> Numbers:
@@ -31,4 +31,4 @@ def build(job: Job, module: str, views: list[str], settings: dict[str, Any], fol
     *models, for_test = weights.choices
     models = models if len(set(models)) > 1 else models[:1]
     parts = [for_training(model) for model in models] + ([columns(for_test, folds, test)] if len(test) else [])
-    write_table(job.output, parts, len(train), len(models))
+    write_table(call.output, parts, len(train), len(models))

@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors, Word2Vec
 from gensim.models.fasttext import load_facebook_vectors
 
 from ...errors import InputError
-from ...steps.step import Job
+from ...steps.step import Call
 from ..core.texts import Texts
 from ..core.training import MOST_TEXTS, Sentences, gensim_settings
 
@@ -19,9 +19,9 @@ from ..core.training import MOST_TEXTS, Sentences, gensim_settings
 _MOST_PRETRAINED_WORDS = 1_000_000
 
 
-def train(job: Job, dimensions: int, epochs: int | None) -> None:
-    texts = Texts.read(job.inputs["prepared"], ["clean"]).sample(MOST_TEXTS, job.seed)
-    settings = gensim_settings(texts, dimensions, epochs, job.seed)
+def train(call: Call, dimensions: int, epochs: int | None) -> None:
+    texts = Texts.read(call.inputs["prepared"], ["clean"]).sample(MOST_TEXTS, call.seed)
+    settings = gensim_settings(texts, dimensions, epochs, call.seed)
     trained = Word2Vec(
         Sentences(texts),
         sg=1,
@@ -31,19 +31,19 @@ def train(job: Job, dimensions: int, epochs: int | None) -> None:
         alpha=0.05,
         **settings,
     ).wv
-    _write(job.output, trained.index_to_key, trained.vectors)
+    _write(call.output, trained.index_to_key, trained.vectors)
 
 
-def adopt(job: Job, form: str) -> None:
+def adopt(call: Call, form: str) -> None:
     """Keeps the run's own words. Each takes the file's first spelling of it, whatever the case."""
-    source = _load(job.inputs["file"], form)
+    source = _load(call.inputs["file"], form)
     rows = {word.lower(): row for row, word in reversed(list(enumerate(source.index_to_key))) if word}
-    counts = pc.value_counts(Texts.read(job.inputs["prepared"], ["clean"]).words("clean"))
+    counts = pc.value_counts(Texts.read(call.inputs["prepared"], ["clean"]).words("clean"))
     by_frequency = counts.field("values").take(np.argsort(-counts.field("counts").to_numpy(), kind="stable"))
     words = [word for word in by_frequency.to_pylist() if word in rows]
     if not words:
-        raise InputError(f"{job.inputs['file']}: has a vector for none of the words in the texts.")
-    _write(job.output, words, source.vectors[[rows[word] for word in words]])
+        raise InputError(f"{call.inputs['file']}: has a vector for none of the words in the texts.")
+    _write(call.output, words, source.vectors[[rows[word] for word in words]])
 
 
 def _load(path: Path, form: str) -> KeyedVectors:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ...steps.tables import Table, read_column
+from ...steps.row_tables import RowTable, read_column
 
 
 class Graph:
@@ -25,7 +25,7 @@ class Graph:
 
     @classmethod
     def read(cls, pairs: Path, blank: Path) -> "Graph":
-        table = Table(pairs)
+        table = RowTable(pairs)
         return cls(read_column(pairs, "first"), read_column(pairs, "second"), read_column(blank), table.train_rows)
 
     def __len__(self) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from ...steps.tables import BAG_COLUMNS
+from ...steps.row_tables import BAG_COLUMNS
 from .ragged import Ragged, mix
 
 

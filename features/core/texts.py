@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import regex
 
 from ...data.limits import LONGEST_TEXT
-from ...steps.tables import chunks
+from ...steps.row_tables import chunks
 from .cleaning import prepare
 from .ragged import Ragged, hash_tokens, utf8_of
 

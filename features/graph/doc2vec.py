@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
-from ...steps.tables import chunks
+from ...steps.row_tables import chunks
 from ..core.columns import Numbers, vector_distances
 from ..core.graph import Graph
 from ..core.texts import Corpus

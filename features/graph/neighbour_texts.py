@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...steps.tables import chunks
+from ...steps.row_tables import chunks
 from ..core.columns import Numbers, low_high, ratio
 from ..core.graph import Graph
 from ..core.ragged import Ragged

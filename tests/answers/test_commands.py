@@ -8,10 +8,10 @@ import pytest
 
 import qastack
 from qastack import answers
-from qastack.answers import building
 from qastack.cli.main import main
-from qastack.steps.step import Job
-from qastack.steps.tables import Table, read_column, write_whole
+from qastack.jobs.answers import building
+from qastack.steps.row_tables import RowTable, read_column, write_whole
+from qastack.steps.step import Call
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -78,9 +78,9 @@ def test_a_row_sees_neither_its_own_folds_labels_nor_the_predicted_folds(family,
     write_whole(tmp_path / "flipped", {"label": np.where(folds == 0, 1 - labels, labels)}, len(labels))
     tables = []
     for name, source in (("before", inputs["labels"]), ("after", tmp_path / "flipped")):
-        job = Job(inputs | {"labels": source}, {"parquet": Path(name), "safetensors": Path("state")}, 0, 1, float)
-        building.from_labels(job, f"answers.features.{family}", 3)
-        tables.append([Table(Path(name)).train(fold).to_pandas().fillna(-9) for fold in range(3)])
+        call = Call(inputs | {"labels": source}, {"parquet": Path(name), "safetensors": Path("state")}, 0, 1, float)
+        building.from_labels(call, f"jobs.answers.features.{family}", 3)
+        tables.append([RowTable(Path(name)).train(fold).to_pandas().fillna(-9) for fold in range(3)])
     changed = [set(folds[(before != after).any(axis=1)]) for before, after in zip(*tables, strict=True)]
     assert changed == [set(), {1, 2}, {1, 2}]
 

@@ -14,9 +14,9 @@ from rapidfuzz.distance import LCSseq
 from scipy import sparse
 from scipy.stats import chi2_contingency, kendalltau
 
-from qastack.answers.candidates import Candidates
-from qastack.answers.features import correlation, density, similarity, term_tables, thread, translation
-from qastack.answers.metrics import by_question
+from qastack.jobs.answers.candidates import Candidates
+from qastack.jobs.answers.features import correlation, density, similarity, term_tables, thread, translation
+from qastack.jobs.answers.metrics import by_question
 from qastack.models.learner import Batch
 from qastack.models.ranking import comparisons
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from qastack.duplicates.folds import connected_groups
 from qastack.features.core.graph import Graph
+from qastack.jobs.duplicates.folds import connected_groups
 from qastack.stacking.folds import deal
 
 

@@ -5,8 +5,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from qastack.answers.candidates import Candidates
-from qastack.answers.features import meaning
 from qastack.errors import InputError
 from qastack.features.neural.batching import EMPTY, Tile
 from qastack.features.neural.bert import Bert
@@ -14,6 +12,8 @@ from qastack.features.neural.checkpoint import locate
 from qastack.features.neural.runtime import Precision
 from qastack.features.neural.wordpieces import WordPieces
 from qastack.features.sentence_embeddings import Encoder
+from qastack.jobs.answers.candidates import Candidates
+from qastack.jobs.answers.features import meaning
 
 PUBLISHED = "cross-encoder/ms-marco-MiniLM-L6-v2"
 

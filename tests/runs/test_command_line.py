@@ -73,7 +73,7 @@ def test_bad_input_exits_2_with_one_message_and_changes_nothing(small_stack, cap
         f"{run} --sample --train good.csv": "only one of",
         f"{run} --test good.csv": "--test goes with --train",
         run: "kaggle.com",
-        "run --layer 5": "invalid choice",
+        "run --layer 5": "numbers 1 to 4",
         "status --work absent": "holds no run",
     }.items():
         capsys.readouterr()

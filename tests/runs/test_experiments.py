@@ -12,7 +12,7 @@ from scipy.stats import ttest_rel
 import qastack
 from qastack.cli.main import main
 from qastack.configs.loading import load_config
-from qastack.duplicates.prior import chosen_prior
+from qastack.jobs.duplicates.prior import chosen_prior
 from qastack.stacking.prior import shift
 from qastack.steps.history import History
 

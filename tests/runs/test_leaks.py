@@ -10,15 +10,15 @@ from sklearn.metrics import log_loss
 import qastack
 from qastack.cli.main import main
 from qastack.configs.loading import load_config
-from qastack.duplicates import folds
-from qastack.duplicates.status import last_plan
 from qastack.features.builders import from_labels
 from qastack.features.builders.weights import Weights
+from qastack.jobs.duplicates import folds
+from qastack.jobs.duplicates.status import last_plan
 from qastack.models.linear import Logistic
 from qastack.stacking import fit_fold
 from qastack.stacking.inputs import Inputs
 from qastack.steps.progress import Progress
-from qastack.steps.tables import Table, read_column
+from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.work import Work
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -39,10 +39,10 @@ def test_flip_catches_a_model_that_peeks_at_the_predicted_fold(small_stack, monk
     qastack.run(sample=True, config=small_stack)
     honest, predict = fit_fold.fit_fold, Logistic.predict
 
-    def peeking(job, **settings):
-        rate = read_column(job.inputs["labels"]).mean()
+    def peeking(call, **settings):
+        rate = read_column(call.inputs["labels"]).mean()
         monkeypatch.setattr(Logistic, "predict", lambda self, batch: predict(self, batch) * 0.99 + rate * 0.01)
-        honest(job, **settings)
+        honest(call, **settings)
 
     monkeypatch.setattr(fit_fold, "fit_fold", peeking)
     assert leaks() == {("flip", "layer 1")}
@@ -60,14 +60,14 @@ def test_shuffle_and_holdout_catch_a_label_among_the_inputs(small_stack, monkeyp
     qastack.run(sample=True, config=small_stack)
     honest, train = fit_fold.fit_fold, Inputs.train
 
-    def leaking(job, **settings):
+    def leaking(call, **settings):
         def with_label(self, fold, rows):
             batch = train(self, fold, rows)
-            hint = read_column(job.inputs["labels"])[rows] if "layer2" in job.output.parts else batch.dense[:, 0]
+            hint = read_column(call.inputs["labels"])[rows] if "layer2" in call.output.parts else batch.dense[:, 0]
             return replace(batch, dense=np.column_stack([hint, batch.dense[:, 1:]]).astype(np.float32))
 
         monkeypatch.setattr(Inputs, "train", with_label)
-        honest(job, **settings)
+        honest(call, **settings)
 
     monkeypatch.setattr(fit_fold, "fit_fold", leaking)
     assert leaks() == {(check, f"layer {layer}") for check in ("shuffle", "holdout") for layer in (2, 3, 4)}
@@ -135,4 +135,6 @@ def test_flipping_a_folds_labels_leaves_its_weighted_graph_identical(small_stack
         for name in ("weighted_graph", "likely_graph", "completed_graph"):
             steps = [side.families.step(name) for side in (plan, plan.with_labels(tmp_path / "flipped.parquet"))]
             runner.run(steps)
-            pd.testing.assert_frame_equal(*(Table(path(step.output())).train(0).to_pandas()[in_fold] for step in steps))
+            pd.testing.assert_frame_equal(
+                *(RowTable(path(step.output())).train(0).to_pandas()[in_fold] for step in steps)
+            )

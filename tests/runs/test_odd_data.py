@@ -4,8 +4,8 @@ import pytest
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.duplicates.status import last_plan
-from qastack.steps.tables import read_column
+from qastack.jobs.duplicates.status import last_plan
+from qastack.steps.row_tables import read_column
 from qastack.steps.work import Work
 
 pytestmark = pytest.mark.usefixtures("in_process")

@@ -8,7 +8,7 @@ import pytest
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.reporting.analysis import Analysis
+from qastack.jobs.duplicates.report.analysis import Analysis
 
 pytestmark = pytest.mark.usefixtures("in_process")
 MARKUP = '<img src=x onerror="document.title=1"><b id=planted>Is & so?</b>'

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import qastack
 from qastack.cli.main import main
-from qastack.search import bag_encoder
-from qastack.search.clusters import cluster
-from qastack.search.vectors import Vectors
+from qastack.jobs.search import bag_encoder
+from qastack.jobs.search.clusters import cluster
+from qastack.jobs.search.vectors import Vectors
 
 pytestmark = pytest.mark.usefixtures("in_process")
 NEW = "Which zeppelin hangar in Narnia is the tallest?"

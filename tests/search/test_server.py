@@ -67,6 +67,10 @@ JSON = {"content-type": "application/json"}
     [
         ("GET /search", {}, 422, "query.q"),
         ("GET /search?q=+", {}, 422, "empty"),
+        ("GET /search?q=a&project=X", {}, 422, "unknown query parameter 'project'"),
+        ("GET /search?q=a&q=b", {}, 422, "more than once"),
+        ("POST /predict?top=3", {"json": {"pairs": []}}, 422, "unknown query parameter 'top'"),
+        ("POST /predict", {"json": {"pairs": [["a"]]}}, 422, "a pair is a list of two texts"),
         ("GET /search?q=a&top=101", {}, 422, "100"),
         ("POST /search", {"content": "{", "headers": JSON}, 422, "JSON"),
         ("POST /search", {"content": '{"q": "\\ud800"}', "headers": JSON}, 422, "nicode"),

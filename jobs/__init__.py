@@ -1,0 +1,9 @@
+"""One folder for each job. A job's `__init__` only declares it, and imports nothing heavy."""
+
+from . import answers, duplicates, search
+
+JOBS = (
+    duplicates.JOB,
+    search.JOB,
+    answers.JOB,
+)

@@ -1,0 +1,36 @@
+"""`qastack export`."""
+
+from pathlib import Path
+
+from ...configs.strict import unknown
+from ...errors import InputError
+from ...steps.destination import check_destination
+from ...steps.files import replacing
+from ...steps.work import Work
+from .exchange import write_predictions
+from .request import Request
+from .status import last_plan
+
+
+def export(work: str | Path = "work", out: str | Path = "predictions.csv", *, model: str | None = None) -> Path:
+    """Write a model's out-of-fold and test predictions, for a teammate to stack on.
+
+    Args:
+        out (FILE): gets the columns id, fold and probability
+        model (NAME): as `status` lists it, such as layer1/mlp (default: the blend)
+    """
+    place, out = Work(Path(work)), Path(out).absolute()
+    plan, cache = last_plan(place), place.cache
+    check_destination(out, (".csv",), Request.last_in(place).sources().files, place, replaces=["id,fold,probability"])
+    steps = {fitted.step.name: fitted.step for fitted in plan.models}
+    named = [step for name, step in steps.items() if model in (name, name.partition("/")[2])]
+    if model and len(named) != 1:
+        raise InputError(f"--model: {unknown('model', model, list(steps))}")
+    step = named[0] if model else plan.models[-1].step
+    if not cache.is_finished(step):
+        raise InputError(f"{step.name} is {cache.state(step)}. Use `qastack run` first.")
+    with replacing(out.resolve()) as temporary:
+        write_predictions(
+            temporary, *map(cache.path, (plan.base.train_ids, plan.base.ids, plan.base.folds, step.output()))
+        )
+    return out

@@ -1,0 +1,14 @@
+"""Finding a text's duplicates among many."""
+
+from ..job import Command, Job
+
+JOB = Job(
+    "search",
+    "find duplicates among many questions",
+    {
+        "index": Command("jobs.search.index:index", "jobs.search.printing:index"),
+        "search": Command("jobs.search.index:search", "jobs.search.printing:search"),
+        "dedupe": Command("jobs.search.deduping:dedupe", "jobs.search.printing:dedupe", ("out",)),
+    },
+    routes="jobs.search.routes",
+)
