@@ -14,6 +14,7 @@ from .header import SENTENCE_ENDS
 from .ids import ID_NAMES, has_id_heading
 from .labels import LABEL_NAMES, is_label, label_candidates
 from .table import Table
+from .typed import joined
 
 _TEXT_NAMES = [
     (pattern.format(stem, one), pattern.format(stem, other))
@@ -23,6 +24,9 @@ _TEXT_NAMES = [
 ]
 USUAL_NAMES = (*ID_NAMES, *LABEL_NAMES, *(name for pair in _TEXT_NAMES for name in pair))
 _LONGEST_HEADING = 20
+_MONTH_OR_WEEKDAY = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
+_DATE = rf"(?=.*\d\d)(?:[\d\s:/.,+-]|{_MONTH_OR_WEEKDAY}\b|[ap]m|utc|gmt|t|z){{6,40}}"
+_DATE_OR_CODE = rf"(?i)^(?:{_DATE}|https?://\S+|[\da-f-]{{32,}})$"
 
 Texts = tuple[tuple[int, ...], tuple[int, ...]]
 """The columns that are joined into the first text, and those of the second."""
@@ -36,7 +40,7 @@ class PairColumns:
 
 def names_in(option: str | None) -> list[str]:
     """The headings that a --columns value mentions."""
-    parts = [part for role in (option or "").split(",") for part in (role, *role.split("+"))]
+    parts = [part for role in (option or "").split(",") for part in (role, *re.split("[+=]", role))]
     return [part for part in parts if not part.strip().isdecimal()]
 
 
@@ -125,7 +129,7 @@ def read_text(table: Table, columns: tuple[int, ...]) -> pa.ChunkedArray:
 
     Outer spaces go: a stray one would make a question a stranger to itself, in the graph and in the folds.
     """
-    return reduce(_joined, (pc.utf8_trim_whitespace(table.cells(column)) for column in columns))
+    return reduce(joined, (pc.utf8_trim_whitespace(table.cells(column)) for column in columns))
 
 
 def _places_by_order(test: Table, train: Table, label: int) -> dict[int, int]:
@@ -138,26 +142,33 @@ def _places_by_order(test: Table, train: Table, label: int) -> dict[int, int]:
     return {}
 
 
-def _joined(start: pa.ChunkedArray, end: pa.ChunkedArray) -> pa.ChunkedArray:
-    gap = pc.if_else(pc.or_(pc.equal(start, ""), pc.equal(end, "")), "", " ").cast(pa.large_string())
-    return pc.binary_join_element_wise(start, end, gap)
-
-
 def text_candidates(table: Table, labels: list[int]) -> list[int]:
     usual = [(table.named(one), table.named(other)) for one, other in _TEXT_NAMES]
     if whole_pairs := [column for ones, others in usual if ones and others for column in ones + others]:
         return whole_pairs
-    worded = [
-        column
-        for column in table.used_columns()
-        if column not in labels and not has_id_heading(table, column) and is_worded(table.sample(column))
-    ]
+    worded = [column for column in worded_columns(table) if column not in labels]
     # Beside question1, a column such as "notes" is no stand-in for a missing question2.
     if halves := [column for ones, others in usual for column in ones + others]:
         return worded if worded[2:] else halves[:1]
     # Phrases outrank codes and categories. Scripts without spaces count as phrases.
     phrased = [column for column in worded if _mostly(r"\s|[^\x00-\x7f]", table.sample(column))]
     return phrased if len(phrased) >= 2 else worded
+
+
+def worded_columns(table: Table) -> list[int]:
+    """The columns that could hold a text: no ids, numbers, dates, links or lists."""
+    return [
+        column
+        for column in table.used_columns()
+        if is_worded(cells := table.sample(column))
+        and not (has_id_heading(table, column) or table.is_nested(column) or _mostly(_DATE_OR_CODE, cells))
+    ]
+
+
+def likeliest_texts(table: Table, columns: list[int], count: int) -> list[int]:
+    """For advice: the `count` columns whose cells differ most in wording, in the table's order."""
+    variety = {column: len({word for cell in table.sample(column) for word in cell.split()}) for column in columns}
+    return sorted(sorted(columns, key=lambda column: -variety[column])[:count])
 
 
 def is_worded(cells: list[str]) -> bool:
@@ -179,10 +190,7 @@ def typed(table: Table, columns: list[int]) -> list[str]:
 def chosen_roles(table: Table, option: str, form: str, counts: Collection[int]) -> list[tuple[int, ...]]:
     """The columns of each role in a --columns value. The first two are texts, and may join several."""
     header = table.header or []
-    roles = [
-        [role] if role in header else [part.strip() for part in role.split("+")]
-        for role in map(str.strip, option.split(","))
-    ]
+    roles = [_parts(table, role) for role in option.split(",")]
     if len(roles) not in counts or any(len(role) != 1 for role in roles[2:]):
         raise InputError(f"--columns takes {form}, not {option!r}. Join a text's columns with +, as in subject+body.")
     # Numbers are headings only if everything is one, as in a DataFrame with the columns 0, 1 and 2.
@@ -191,6 +199,16 @@ def chosen_roles(table: Table, option: str, form: str, counts: Collection[int]) 
     if len(set(found)) < len(found) or any(role[0] in found[0] + found[1] for role in found[2:]):
         raise InputError(f"--columns {option} uses one column twice. It takes {form}.")
     return found
+
+
+def joined_columns(table: Table, role: str) -> tuple[int, ...]:
+    """The columns that one part of --columns names, such as subject+body."""
+    return tuple(table.column(part, "--columns") for part in _parts(table, role))
+
+
+def _parts(table: Table, role: str) -> list[str]:
+    role = role.strip()
+    return [role] if role in (table.header or []) else [part.strip() for part in role.split("+")]
 
 
 def _chosen_columns(table: Table, option: str) -> PairColumns:

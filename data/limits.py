@@ -7,6 +7,7 @@ from ..errors import InputError
 MIN_TRAINING_ROWS = 50
 MIN_ROWS_PER_CLASS = 2
 MAX_ROWS = 20_000_000
+MAX_JSON_KEYS = 5000
 MAX_BYTES = 8_000_000_000
 MAX_CELL_CHARACTERS = 2_000_000
 # Edit distances are quadratic in length, so features read only this much of a text.

@@ -7,14 +7,14 @@ import pyarrow.compute as pc
 from .table import Table, first_true, quoted
 
 _DECIMAL = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
-_MISSING = r"^(|n/?a|nan|null|none|#n/a|-)$"
+MISSING = r"^(|n/?a|nan|null|none|#n/a|-)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
 _GROUPED_BY_POINTS = r"^[-+]?[1-9]\d{0,2}(\.\d{3})+$"
 
 
 def read_numbers(table: Table, column: int) -> np.ndarray:
     """NaN for an empty cell. Commas part thousands if every one of them could, and are decimal commas if not."""
-    cells = pc.utf8_lower(pc.utf8_trim_whitespace(table.cells(column)))
+    cells = pc.utf8_lower(pc.utf8_trim_whitespace(table.values(column)))
     cells = pc.replace_substring_regex(cells, r"\pZ(\d{3})\b", r"\1")
     _check_points(table, column, cells)
     with_commas = cells.filter(pc.match_substring(cells, ","))
@@ -23,7 +23,7 @@ def read_numbers(table: Table, column: int) -> np.ndarray:
     for word, digit in (("true|yes", "1"), ("false|no", "0")):
         numbers = pc.replace_substring_regex(numbers, f"^({word})$", digit)
     is_number = pc.match_substring_regex(numbers, _DECIMAL)
-    if (row := first_true(pc.invert(pc.or_(is_number, pc.match_substring_regex(cells, _MISSING))))) is not None:
+    if (row := first_true(pc.invert(pc.or_(is_number, pc.match_substring_regex(cells, MISSING))))) is not None:
         raise table.error(f"{quoted(cells[row].as_py())} in column {table.name(column)} is not a number.", row)
     values = pc.if_else(is_number, numbers, "nan").cast(pa.float64()).to_numpy()
     return np.where(np.abs(values) < np.finfo(np.float32).max, values, np.nan)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from . import formats
 from .delimited import read_delimited
-from .json_lines import read_json_lines
+from .json_objects import read_json
 from .limits import CELL_TOO_LONG, MAX_CELL_CHARACTERS
 from .opening import opened
 from .parquet import read_parquet
@@ -24,7 +24,7 @@ def read_table(path: Path, names: Collection[str] = ()) -> Table:
         elif suffix in formats.PARQUET:
             table = read_parquet(path, stream)
         elif suffix in formats.JSON:
-            table = read_json_lines(path, stream)
+            table = read_json(path, stream)
         else:
             table = read_delimited(path, names)
     if not len(table):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,14 @@ _SAMPLE_ROWS = 1000
 
 
 @dataclass(frozen=True)
+class Unreadable:
+    """The cells of one column that hold neither a text nor a value, such as Excel's #REF!."""
+
+    rows: np.ndarray
+    cause: str
+
+
+@dataclass(frozen=True)
 class Table:
     path: Path
     header: list[str] | None
@@ -25,6 +33,11 @@ class Table:
     line_word: str = "line"
     notes: tuple[str, ...] = ()
     """What was skipped or assumed, for the run to print."""
+    typed: dict[int, pa.ChunkedArray] = field(default_factory=dict)
+    """The columns that the file holds as something other than text, in that form."""
+    unreadable: dict[int, Unreadable] = field(default_factory=dict)
+    """These stop a command only if it uses their column."""
+    is_json: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -55,16 +68,39 @@ class Table:
         blank = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), len(self))])
         header = self.header and ["" if column in columns else name for column, name in enumerate(self.header)]
         kept = [blank if column in columns else cells for column, cells in enumerate(self.columns)]
-        return replace(self, header=header, columns=kept)
+        typed = {column: cells for column, cells in self.typed.items() if column not in columns}
+        return replace(self, header=header, columns=kept, typed=typed)
+
+    def is_nested(self, column: int) -> bool:
+        """Whether the file has lists or objects here, which the column's text only sums up."""
+        return column in self.typed and pa.types.is_nested(self.typed[column].type)
 
     def cells(self, column: int) -> pa.ChunkedArray:
+        """A column of texts, ids or labels, where no cell may be lacking or unreadable."""
+        if unreadable := self.unreadable.get(column):
+            raise self.error(f"column {self.name(column)} {unreadable.cause}", int(unreadable.rows[0]))
+        return self._whole(column)
+
+    def values(self, column: int) -> pa.ChunkedArray:
+        """A column of numbers or dates, where an unreadable cell is a missing value."""
+        if unreadable := self.unreadable.get(column):
+            return pc.if_else(np.isin(np.arange(len(self)), unreadable.rows), "", self._whole(column))
+        return self._whole(column)
+
+    def filled_out(self, columns: Collection[int]) -> "Table":
+        """The same table with an empty cell wherever a row lacks one of these columns."""
+        filled = [cells.fill_null("") if column in columns else cells for column, cells in enumerate(self.columns)]
+        return replace(self, columns=filled)
+
+    def _whole(self, column: int) -> pa.ChunkedArray:
         cells = self.columns[column]
         if (row := first_true(cells.is_null())) is not None:
-            raise self.error(
-                f"has nothing for column {self.name(column)}, not even an empty cell. Is the line cut short, "
-                "or does a text hold a line break without quotes around it?",
-                row,
+            question = (
+                "Is the key misspelt?"
+                if self.is_json
+                else "Is the line cut short, or does a text hold a line break without quotes around it?"
             )
+            raise self.error(f"has nothing for column {self.name(column)}, not even an empty cell. {question}", row)
         return cells
 
     def sample(self, column: int) -> list[str]:
