@@ -1,42 +1,109 @@
-"""Sentence vectors from a frozen, pretrained BERT."""
+"""Sentence vectors from a frozen, pretrained encoder."""
 
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-from .neural.batching import EMPTY, Tile, bucketed, ladder
+from ..errors import InputError
+from .neural.batching import EMPTY, Sequences, bucketed, ladder, of_equal_length
 from .neural.checkpoint import read_architecture
+from .neural.device import has_int8
 from .neural.frozen import frozen_bert
+from .neural.recipe import Recipe, read_recipe
 from .neural.wordpieces import WordPieces
+
+Role = Literal["query", "passage"]
 
 _MOST_TOKENS = 256
 _TILE_TOKENS = 512
 # [CLS] and [SEP].
 _SPECIAL_TOKENS = 2
+_POOLINGS = {
+    "mean": lambda tokens: tokens.mean(axis=1),
+    "max": lambda tokens: tokens.max(axis=1),
+    "cls": lambda tokens: tokens[:, 0],
+    "lasttoken": lambda tokens: tokens[:, -1],
+}
 
 
 class Encoder:
-    """Averages the last layer's tokens. Building one loads TensorFlow; importing this module does not."""
+    """Pools and prompts as the model's own files say. Callers add no prefix of their own."""
 
-    def __init__(self, folder: Path, threads: int = 1, precision: str = "auto") -> None:
-        self._pieces = WordPieces(folder, threads)
-        self._limit = min(_MOST_TOKENS, read_architecture(folder).positions)
-        self.dimensions = read_architecture(folder).hidden
-        self._pooled = frozen_bert(folder, "sums", threads, precision)
+    def __init__(
+        self,
+        folder: Path,
+        threads: int = 1,
+        precision: str = "auto",
+        max_tokens: int | None = None,
+        stored_prompts: Mapping[str, str] | None = None,
+    ) -> None:
+        """`folder` comes from `locate` or `readable_model`, or is a stored copy of such a folder.
 
-    def embed(self, texts: pa.Array, singly: bool = False) -> np.ndarray:
-        """A float32 unit vector for each text, whatever the other texts are. `singly` is quicker for very few."""
-        pieces = self._pieces.encode(texts).cut(self._limit - _SPECIAL_TOKENS)
-        vectors = np.empty((len(texts), self.dimensions), np.float32)
-        lengths = pieces.lengths + _SPECIAL_TOKENS
-        if singly:
-            widths = np.minimum(2 ** np.ceil(np.log2(np.maximum(lengths, 16))).astype(int), self._limit)
-            tiles = [Tile(np.array([[row]]), width) for row, width in enumerate(widths.tolist())]
-        else:
-            tiles = bucketed(lengths, ladder(self._limit, 2), _TILE_TOKENS)
-        for tile in tiles:
-            rows = tile.rows.ravel()
-            found = np.asarray(self._pooled(self._pieces.lay_out(tile, pieces[np.maximum(rows, 0)])))
-            vectors[rows[rows != EMPTY]] = found[rows != EMPTY]
+        A text is cut at `max_tokens`, by default 256, or at the model's own limit if that is lower.
+        `stored_prompts` serve only for a model that was stored without a recipe: they are the prompts, by role,
+        that it was used with then.
+        """
+        shape, recipe = read_architecture(folder), read_recipe(folder)
+        self.dimensions = shape.hidden
+        self._recipe = recipe or Recipe(prompts=dict(stored_prompts or {}))
+        if self._recipe.pooling not in _POOLINGS:
+            raise InputError(f"the pretrained model pools by '{self._recipe.pooling}'. Known: {', '.join(_POOLINGS)}.")
+        self._limit = min(max_tokens or _MOST_TOKENS, self._recipe.max_tokens or shape.positions, shape.positions)
+        self._pieces, self._threads = WordPieces(folder, threads), threads
+        # The runtimes round differently, and what was stored without a recipe was trained on TensorFlow's vectors.
+        self._sums = None if recipe else frozen_bert(folder, "sums", threads, precision)
+        if recipe:
+            from .neural.onnx_bert import OnnxBert
+
+            self._tokens = OnnxBert(folder, int8=precision == "auto" and has_int8())
+
+    def embed(self, texts: pa.Array, singly: bool = False, role: Role = "query") -> np.ndarray:
+        """A float32 unit vector for each text, whatever the other texts are.
+
+        Texts that are compared with their own kind, as duplicates are, all have the role `query`.
+        """
+        prompt = self._recipe.prompts.get(role, "")
+        pieces = self._encode(texts, prompt).cut(self._limit - _SPECIAL_TOKENS)
+        vectors = self._summed(pieces) if self._sums else self._pooled(pieces, self._unpooled_tokens(prompt))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _encode(self, texts: pa.Array, prompt: str) -> Sequences:
+        if prompt or self._recipe.lowercase:
+            prompted = [prompt + text for text in texts.to_pylist()]
+            cased = [text.lower() for text in prompted] if self._recipe.lowercase else prompted
+            texts = pa.array(cased, pa.large_string())
+        return self._pieces.encode(texts)
+
+    def _unpooled_tokens(self, prompt: str) -> int:
+        """How many tokens at a text's start are left out of the pooling."""
+        if self._recipe.pools_prompt or not prompt or self._recipe.pooling == "cls":
+            return 0
+        return min(1 + int(self._encode(pa.array([""]), prompt).lengths[0]), self._limit - 1)
+
+    def _pooled(self, pieces: Sequences, unpooled: int) -> np.ndarray:
+        vectors = np.empty((len(pieces.lengths), self.dimensions), np.float32)
+
+        def fill(rows: np.ndarray) -> None:
+            tokens = self._tokens(self._pieces.framed(pieces[rows]))
+            vectors[rows] = _POOLINGS[self._recipe.pooling](tokens[:, unpooled:])
+
+        batches = of_equal_length(pieces.lengths + _SPECIAL_TOKENS, _TILE_TOKENS)
+        if len(batches) == 1:
+            fill(batches[0])
+        else:
+            with ThreadPoolExecutor(self._threads) as pool:
+                list(pool.map(fill, batches))
+        return vectors
+
+    def _summed(self, pieces: Sequences) -> np.ndarray:
+        assert self._sums
+        vectors = np.empty((len(pieces.lengths), self.dimensions), np.float32)
+        for tile in bucketed(pieces.lengths + _SPECIAL_TOKENS, ladder(self._limit, 2), _TILE_TOKENS):
+            rows = tile.rows.ravel()
+            found = np.asarray(self._sums(self._pieces.lay_out(tile, pieces[np.maximum(rows, 0)])))
+            vectors[rows[rows != EMPTY]] = found[rows != EMPTY]
+        return vectors

@@ -92,6 +92,16 @@ def bucketed(
     return [tiles[index] for index in rng.permutation(len(tiles))] if rng else tiles
 
 
+def of_equal_length(lengths: np.ndarray, tokens: int) -> list[np.ndarray]:
+    """The rows in batches of about `tokens` tokens that need no padding, for a runtime that compiles nothing."""
+    order = np.argsort(lengths, kind="stable")
+    distinct, starts = np.unique(lengths[order], return_index=True)
+    batches = []
+    for length, rows in zip(distinct, np.split(order, starts)[1:], strict=True):
+        batches += np.array_split(rows, min(len(rows), 1 + len(rows) * length // tokens))
+    return batches
+
+
 def packed(lengths: np.ndarray, width: int, rows_per_tile: int, rng: np.random.Generator) -> list[Tile]:
     """Several rows to a line, shuffled: one shape, almost no padding, and all lengths in every tile."""
     slots = int(np.ceil(width / lengths.mean())) + 1

@@ -15,7 +15,6 @@ from .batching import EMPTY, Sequences, Tile
 _TEXTS_AT_ONCE = 8192
 # Far more than any BERT's positions can hold; the rest of a text need not be tokenised.
 _CHARACTERS = 10_000
-_MOST_UNKNOWN = 0.2
 
 
 def _read_tokenizer(folder: Path) -> Tokenizer:
@@ -57,10 +56,16 @@ class WordPieces:
             lengths.extend(map(len, pieces))
         return Sequences.split(np.concatenate(ids), np.array(lengths, np.int64))[coded.indices.to_numpy()]
 
-    def can_read(self, texts: pa.Array) -> bool:
-        """Whether its vocabulary covers these texts' script."""
-        ids = self.encode(texts.take(np.arange(0, len(texts), 1 + len(texts) // _TEXTS_AT_ONCE))).ids
-        return bool(np.mean(ids == self._special("[UNK]", "<unk>")) < _MOST_UNKNOWN)
+    @property
+    def unknown(self) -> int:
+        """The id of a piece that is not in the vocabulary."""
+        return self._special("[UNK]", "<unk>")
+
+    def framed(self, texts: Sequences) -> np.ndarray:
+        """`[CLS] text [SEP]` in a row for each of these texts, which are all of one length."""
+        ids = texts.padded(int(texts.lengths[0]) + 2, shift=1)
+        ids[:, 0], ids[:, -1] = self._start, self._separator
+        return ids
 
     def lay_out(self, tile: Tile, *parts: Sequences) -> dict[str, np.ndarray]:
         """`[CLS] part [SEP] part [SEP]` for each slot of the tile. `parts` have one text for each slot."""

@@ -11,6 +11,7 @@ import pyarrow as pa
 from ...features.neural.batching import kept_pieces, pair_lengths
 from ...features.neural.checkpoint import read_architecture
 from ...features.neural.device import has_bfloat16, has_int8
+from ...features.neural.languages import can_read
 from ...features.neural.wordpieces import WordPieces
 from . import plan
 from .words import split_words
@@ -65,7 +66,7 @@ def project_cross_encoder(
         epochs=epochs,
         fit_seconds=1.8 * layers + 3 * forward * fit_rows * epochs,
         predict_seconds=0.35 * layers * len(plan.piece_widths(limit, fit_rows)) + 0.8 * forward * predict_rows,
-        readable=pieces.can_read(sample),
+        readable=can_read(pieces, sample),
     )
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pyarrow as pa
@@ -6,6 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 from safetensors.numpy import save_file
 
+from qastack.errors import InputError
+from qastack.features.neural.checkpoint import locate
 from qastack.models.learner import Batch
 
 WORDS = [f"w{number}" for number in range(30)]
@@ -18,6 +21,7 @@ def write_bert(folder):
     (folder / "vocab.txt").write_text("\n".join(vocabulary))
     config = {
         "model_type": "bert",
+        "vocab_size": len(vocabulary),
         "num_hidden_layers": LAYERS,
         "num_attention_heads": 2,
         "hidden_size": HIDDEN,
@@ -53,6 +57,21 @@ def files(tmp_path_factory):
     table = pa.table({"word": WORDS, "vector": pa.FixedSizeListArray.from_arrays(vectors, 16)})
     pq.write_table(table, folder / "vectors.parquet")
     return {"word_vectors": folder / "vectors.parquet", "pretrained": write_bert(folder / "bert")}
+
+
+@pytest.fixture(scope="session")
+def published():
+    """A model from Hugging Face. CI must have it; elsewhere a test is skipped when the download fails."""
+
+    def folder(name):
+        try:
+            return locate(name)
+        except InputError as error:
+            if os.environ.get("CI") or "could not be downloaded" not in str(error):
+                raise
+            pytest.skip(str(error))
+
+    return folder
 
 
 @pytest.fixture

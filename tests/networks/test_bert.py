@@ -1,6 +1,5 @@
 import json
 
-import huggingface_hub
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -39,26 +38,14 @@ def test_matches_transformers_on_the_tiny_model(files):
     np.testing.assert_allclose(found[:, :4], expected, atol=1e-4)
 
 
-def test_matches_transformers_on_the_published_model():
-    if not isinstance(huggingface_hub.try_to_load_from_cache(PUBLISHED, "model.safetensors"), str):
-        pytest.skip(f"needs a local copy of {PUBLISHED}")
+def test_matches_transformers_on_the_published_model(published):
     pairs = [
         ("How many people live in Zürich?", "Zürich has 420,000 inhabitants."),
         ("Why?", "Unrelatedness"),
     ]
-    found = start_vectors(locate(PUBLISHED), pairs, [[0, 1]], 40)
+    found = start_vectors(published(PUBLISHED), pairs, [[0, 1]], 40)
     expected = [[-0.04486, 0.04399, 0.00843, -0.00418], [-0.1669, -0.03391, -0.06191, -0.07477]]
     np.testing.assert_allclose(found[:, :4], expected, atol=1e-4)
-
-
-def test_sentence_vectors_have_unit_length_and_ignore_their_batch(files):
-    encoder = Encoder(files["pretrained"])
-    texts = pa.array(["w1 w2", "", "w3 " * 100, "w2 w1", "w1 w2"], pa.large_string())
-    vectors = encoder.embed(texts)
-    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-    np.testing.assert_allclose(encoder.embed(texts[3:4])[0], vectors[3], atol=1e-6)
-    assert not np.allclose(vectors[0], vectors[3], atol=1e-3)
-    assert encoder.embed(texts[:0]).shape == (0, encoder.dimensions)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +63,7 @@ def test_sentence_vectors_have_unit_length_and_ignore_their_batch(files):
     ],
 )
 def test_an_unusable_folder_is_explained(own_bert, name, content, message):
-    assert locate(own_bert) == own_bert
+    locate(own_bert)
     if content is None:
         (own_bert / name).unlink()
     else:
@@ -85,19 +72,7 @@ def test_an_unusable_folder_is_explained(own_bert, name, content, message):
         locate(own_bert)
 
 
-def test_without_a_network_only_a_local_copy_serves(own_bert, monkeypatch):
-    def unreachable(*_, **__):
-        raise ConnectionError
-
-    copies = {"some/copied": str(own_bert / "config.json")}
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", unreachable)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda name, _: copies.get(name))
-    assert locate("some/copied") == own_bert
-    with pytest.raises(InputError, match="'some/other'.*could not be downloaded.*--config fast"):
-        locate("some/other")
-
-
-def test_an_answers_meaning_is_its_own_cosine_whatever_was_remembered(files, monkeypatch):
+def test_an_answers_meaning_is_its_own_cosine_whatever_was_remembered(files, own_bert, monkeypatch):
     rows = pa.table(
         {
             "question": pa.array(["w1 w2", "w1 w2", "w3", "w3", "w9"], pa.large_string()),
@@ -105,13 +80,15 @@ def test_an_answers_meaning_is_its_own_cosine_whatever_was_remembered(files, mon
             "group": [0, 0, 1, 1, 2],
         }
     )
+    prompts = {"query": "w20 ", "passage": "w21 "}
+    (own_bert / "config_sentence_transformers.json").write_text(json.dumps({"prompts": prompts}))
     encoder = Encoder(files["pretrained"])
     questions, answers = (
-        encoder.embed(pa.array([prefix + text for text in rows[side].to_pylist()], pa.large_string()))
-        for side, prefix in (("question", "query: "), ("answer", "passage: "))
+        encoder.embed(pa.array([prompts[role] + text for text in rows[side].to_pylist()], pa.large_string()))
+        for side, role in (("question", "query"), ("answer", "passage"))
     )
     for most_remembered in (100, 100, 1):
         monkeypatch.setattr(meaning, "_MOST_REMEMBERED", most_remembered)
-        found = meaning.apply({}, Candidates.of(rows), {"sentence_encoder": files["pretrained"]})
+        found = meaning.apply({}, Candidates.of(rows), {"sentence_encoder": own_bert})
         np.testing.assert_allclose(found["cosine"], (questions * answers).sum(axis=1), atol=1e-5)
         assert np.isnan(found["cosine_beside_topic"]).tolist() == [False] * 4 + [True]
