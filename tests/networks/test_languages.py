@@ -73,7 +73,7 @@ def test_a_word_must_be_known_beyond_its_letters(own_bert):
 def test_only_a_default_is_swapped_and_before_any_download(name, files, monkeypatch):
     asked, heard = [], Heard()
     monkeypatch.setattr(checkpoint, "locate", lambda name, *_: asked.append(name) or files["pretrained"])
-    assert readable_model(name, pa.array(["w1 w2 w3 w4 w5 w6 w7 пароль"]), heard) == files["pretrained"]
+    assert readable_model(name, pa.array(["w1 w2 w3 w4 w5 w6 w7 да"]), heard) == files["pretrained"]
     is_default = name in ENGLISH_DEFAULTS
     assert asked == [MULTILINGUAL if is_default else name]
     assert any(MULTILINGUAL in line for line in heard.lines) == is_default
