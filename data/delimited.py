@@ -15,7 +15,7 @@ from ..errors import InputError
 from .grid import Row, table_of_rows
 from .limits import CELL_TOO_LONG, MAX_CELL_CHARACTERS
 from .opening import opened, text_lines
-from .table import Table, plain_names
+from .table import Table, plain_name, plain_names
 
 _SEPARATORS = ",\t;|"
 _SAMPLE_LINES = 100
@@ -66,7 +66,7 @@ def _separator(sample: list[str], names: Collection[str]) -> str:
         if len(known & plain_names(line[:_PREFIX_CHARACTERS].split(separator))) >= 2:
             return separator
     present = [separator for separator in _SEPARATORS if any(separator in line for line in sample)]
-    if not present or all("\t" in line for line in sample):
+    if not present or _is_one_column(sample, known, present) or all("\t" in line for line in sample):
         return "\t"
     # Left to itself, it would also try apostrophes as quotes and any symbol as an escape.
     dialects = [SimpleDialect(separator, quote, "") for separator in present for quote in ('"', "")]
@@ -75,6 +75,18 @@ def _separator(sample: list[str], names: Collection[str]) -> str:
     text = "".join(short) or sample[0][:_SAMPLE_LINE_CHARACTERS]
     scores = ConsistencyDetector().compute_consistency_scores(text, dialects)
     return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or "\t"
+
+
+def _is_one_column(sample: list[str], known: set[str], separators: list[str]) -> bool:
+    """A lone heading, over lines that no separator splits throughout. Their commas and semicolons are text."""
+    if plain_name(sample[0]) not in known or any(separator in sample[0] for separator in separators):
+        return False
+    for separator in separators:
+        with suppress(csv.Error):
+            widths = [len(cells) for cells in csv.reader(sample[1:], delimiter=separator)]
+            if sum(width > 1 for width in widths) > 0.9 * len(widths):
+                return False
+    return True
 
 
 def _is_padded(sample: list[str], separator: str) -> bool:

@@ -1,11 +1,12 @@
 """A user's DataFrame as a file, so that it passes the same checks as any other input."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -31,7 +32,7 @@ def as_file(table: "str | Path | pd.DataFrame", role: str) -> Iterator[Path]:
 
 
 def write_frame(frame: "pd.DataFrame", path: str | Path) -> None:
-    """Write every column as text. Equal content gives equal bytes."""
+    """Write every column as text, except lists, objects and bytes. Equal content gives equal bytes."""
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
@@ -43,16 +44,31 @@ def write_frame(frame: "pd.DataFrame", path: str | Path) -> None:
     if index_name in plain_names(ID_NAMES) and index_name not in plain_names(names):
         names.append(str(frame.index.name))
         columns.append(frame.index.to_series())
-    texts = [_as_text(name, column) for name, column in zip(names, columns, strict=True)]
+    texts = [_as_stored(name, column) for name, column in zip(names, columns, strict=True)]
     pq.write_table(pa.Table.from_arrays(texts, names=names), path)
 
 
-def _as_text(name: str, column: "pd.Series") -> pa.Array:
-    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+def _as_stored(name: str, column: "pd.Series") -> pa.Array:
+    values = [
+        None if missing else value for value, missing in zip(column.tolist(), column.isna().tolist(), strict=True)
+    ]
+    first = next((value for value in values if value is not None), None)
     try:
-        texts = [
-            "" if missing else value if isinstance(value, str | bytes) else cell_text(value) for value, missing in cells
-        ]
-        return pa.array(texts, pa.large_string())
-    except (UnicodeError, pa.ArrowInvalid) as error:
+        if isinstance(first, list | tuple | dict | np.ndarray) and (nested := _nested(values)) is not None:
+            return nested
+        texts = [value if isinstance(value, str | bytes) else cell_text(value) for value in values]
+        with suppress(pa.ArrowInvalid):
+            return pa.array(texts, pa.large_string())
+        return pa.array(texts, pa.large_binary())
+    except UnicodeError as error:
         raise InputError(f"Column {name} of the DataFrame holds text that is not valid UTF-8.") from error
+
+
+def _nested(values: list[object]) -> pa.Array | None:
+    """None if the values have no common type that parquet can hold."""
+    try:
+        cells = pa.array(values)
+        pq.write_table(pa.table({"trial": cells[:0]}), pa.BufferOutputStream())
+    except (pa.ArrowException, OverflowError, TypeError):
+        return None
+    return cells

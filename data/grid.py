@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median_high
@@ -15,6 +16,7 @@ from ..errors import InputError
 from .header import find_header
 from .limits import check_size
 from .table import Table, quoted
+from .typed import blanks, stacked
 
 Row = tuple[int, list[Any]]
 """A line's number and its cells."""
@@ -25,47 +27,71 @@ _BATCH_ROWS = 512
 
 
 def table_of_rows(path: Path, rows: Iterable[Row], names: Iterable[str], *, spreadsheet: bool) -> Table:
-    blank_lines: list[int] = []
-    filled = _filled_rows(rows, blank_lines)
+    blank_rows: list[tuple[int, int]] = []
+    filled = _filled_rows(rows, blank_rows)
     head = list(islice(filled, _HEAD_ROWS))
     if not head:
         raise InputError(f"{path}: is empty.")
     header_index = find_header([cells for _, cells in head], names)
-    header, notes = None, ()
-    width = median_high(len(cells) for _, cells in head)
+    header, header_line, notes = None, 0, ()
+    width = headed_width = median_high(len(cells) for _, cells in head)
     if header_index is not None:
-        header = [cell.strip() for cell in head[header_index][1]]
-        # In text, a cell past the last heading has spilled from its column. In a sheet it is a remark.
-        while not spreadsheet and not header[-1]:
-            header.pop()
-        width = len(header)
+        header_line, header = head[header_index][0], [cell.strip() for cell in head[header_index][1]]
+        headed_width = max(column for column, heading in enumerate(header) if heading) + 1
         if header_index:
             notes = (f"skipped what stands above the header, from {quoted(''.join(head[0][1]).strip())}",)
         head = head[header_index + 1 :]
-    columns, lines = collect_columns(path, chain(head, filled), width)
-    line_word = "row" if spreadsheet else "line"
+        # Empty headings at the end have columns of their own only if the rows have cells for them too.
+        if not spreadsheet and sum(len(cells) == len(header) for _, cells in head) <= len(head) / 2:
+            header = header[:headed_width]
+        width = len(header)
+    columns, lines = _collect_columns(path, chain(head, filled), width, headed_width)
+    table = Table(path, header, columns, lines, "row" if spreadsheet else "line", notes)
+    if not len(table):
+        return table
+    if width == 1:
+        # An empty line at either end is only a margin, unless it has a cell, as pandas' "" does.
+        start = header_line or lines[0]
+        blank_lines = [
+            line
+            for line, cell_count in blank_rows
+            if start < line < lines[-1] or (cell_count and line > header_line and not spreadsheet)
+        ]
+        return _with_blank_texts(table, blank_lines)
     # A pair of two empty texts looks the same, so the user is told.
-    if gaps := [line for line in blank_lines if len(lines) and lines[0] - 1 <= line < lines[-1]]:
-        notes += (f"skipped rows of empty cells: {len(gaps):,}, from {line_word} {gaps[0]}",)
-    return Table(path, header, columns, lines, line_word, notes)
+    if gaps := [line for line, cell_count in blank_rows if cell_count > 1 and lines[0] - 1 <= line < lines[-1]]:
+        note = f"skipped rows of empty cells: {len(gaps):,}, from {table.line_word} {gaps[0]}"
+        return replace(table, notes=(*notes, note))
+    return table
 
 
-def _filled_rows(rows: Iterable[Row], blank_lines: list[int]) -> Iterator[Row]:
+def _filled_rows(rows: Iterable[Row], blank_rows: list[tuple[int, int]]) -> Iterator[Row]:
+    """Notes each other row's line, and how many empty cells it has, in `blank_rows`."""
     for row in rows:
         cells = row[1]
         if cells and (cells[0].strip() or any(map(str.strip, cells))):
             yield row
-        elif len(cells) > 1:
-            blank_lines.append(row[0])
+        else:
+            blank_rows.append((row[0], len(cells)))
 
 
-def collect_columns(path: Path, rows: Iterator[Row], width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+def _with_blank_texts(table: Table, blank_lines: list[int]) -> Table:
+    """In a table of one column, an empty row is a row whose text is blank."""
+    lines = np.r_[table.lines, np.array(blank_lines, int)]
+    order = np.argsort(lines)
+    cells = stacked(table.columns[0], pa.chunked_array([blanks(len(blank_lines))]))
+    return replace(table, columns=[cells.take(order)], lines=lines[order])
+
+
+def _collect_columns(
+    path: Path, rows: Iterator[Row], width: int, headed_width: int
+) -> tuple[list[pa.ChunkedArray], np.ndarray]:
     """The columns of `rows`, and each row's line."""
     batches: list[pa.Array] = []
     lines, size = array("q"), 0
     while batch := list(islice(rows, _BATCH_ROWS)):
         lines.extend([line for line, _ in batch])
-        cells = [row if len(row) == width else _fitted(path, line, row, width) for line, row in batch]
+        cells = [row if len(row) == width else _fitted(path, line, row, width, headed_width) for line, row in batch]
         batches.append(pa.array(list(chain.from_iterable(cells)), pa.large_string()))
         size += batches[-1].nbytes
         check_size(path, rows=len(lines), size=size)
@@ -87,8 +113,9 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def _fitted(path: Path, line: int, cells: list[str], width: int) -> list[Any]:
-    if any(map(str.strip, cells[width:])):
+def _fitted(path: Path, line: int, cells: list[str], width: int, headed_width: int) -> list[Any]:
+    # Past the last heading, a cell is a note in a row as wide as the header. In any other row it has spilled over.
+    if any(map(str.strip, cells[headed_width:])):
         raise InputError(
             f"{path}, line {line}: has {len(cells)} cells, but the table has {width} columns. "
             "A text that holds the separator needs double quotes around it."

@@ -26,7 +26,9 @@ def find_id(table: Table, taken: Collection[int], preferred: str = "") -> int | 
             return named[0]
     # Two such headings identify the two texts, not the pair.
     candidates = [column for column in free if has_id_heading(table, column)]
-    if not candidates and len(free) == 1 and free[0] == table.used_columns()[0]:
+    flat = [column for column in table.used_columns() if not table.is_nested(column)]
+    free = [column for column in free if column in flat]
+    if not candidates and len(free) == 1 and free[0] == flat[0]:
         # An empty heading marks the index that pandas or R wrote.
         candidates = free if not table.header or table.header[free[0]] else []
     if len(candidates) != 1:

@@ -55,7 +55,10 @@ def read_table_or_lines(path: Path, names: Sequence[str], columns: str | None, o
 def text_column(table: Table, names: Sequence[str]) -> int:
     found = next(filter(None, map(table.named, names)), None) or worded_columns(table)
     if len(found) != 1:
-        example = [*typed(table, likeliest_texts(table, found, 1)), "TEXT"][0]
+        likeliest = likeliest_texts(table, found, 1)
+        if likeliest:
+            check_first_row_is_data(table, likeliest)
+        example = [*typed(table, likeliest), "TEXT"][0]
         raise table.error(
             f"{'cannot tell which column holds the texts' if found else 'has no text column'}. {table.listing()} "
             f"Choose it by name or position, as in --columns {shlex.quote(example)}"

@@ -10,6 +10,28 @@ _DECIMAL = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 MISSING = r"^(|n/?a|nan|null|none|#n/a|-)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
 _GROUPED_BY_POINTS = r"^[-+]?[1-9]\d{0,2}(\.\d{3})+$"
+_CURRENCY = r"(?:[a-z]{0,2}\p{Sc}|usd|eur|gbp|jpy|cny|inr|cad|aud|chf|rs\.?|kr\.?|zł)"
+AMOUNT = rf"^[-+]?{_CURRENCY}?\pZ?-?(?:\d[\d.,'\pZ]*|\.\d+)(?:e[-+]?\d+)?{_CURRENCY}?$"
+
+
+def read_amounts(cells: pa.ChunkedArray) -> np.ndarray:
+    """Numbers and prices, such as $1,299.00 or 1.299,00 €, and NaN for anything else.
+
+    Each cell is judged alone, so that a row gets the same value in any table.
+    """
+    cells = pc.utf8_lower(cells)
+    cells = pc.if_else(pc.match_substring_regex(cells, AMOUNT), cells, "")
+    is_price = pc.match_substring_regex(cells, _CURRENCY)
+    cells = pc.replace_substring_regex(cells, rf"{_CURRENCY}|['\pZ]", "")
+    # No price has three decimals, so 1.299 € is over a thousand.
+    points_group = pc.or_(
+        pc.match_substring_regex(cells, r"\.\d{3}[.,]"),
+        pc.and_(is_price, pc.match_substring_regex(cells, _GROUPED_BY_POINTS)),
+    )
+    commas_group = pc.or_(pc.match_substring_regex(cells, _GROUPED), pc.match_substring_regex(cells, r",.*[.,]"))
+    cells = pc.if_else(points_group, pc.replace_substring(cells, ".", ""), cells)
+    cells = pc.if_else(commas_group, pc.replace_substring(cells, ",", ""), pc.replace_substring(cells, ",", "."))
+    return _floats(cells)
 
 
 def read_numbers(table: Table, column: int) -> np.ndarray:
@@ -25,7 +47,11 @@ def read_numbers(table: Table, column: int) -> np.ndarray:
     is_number = pc.match_substring_regex(numbers, _DECIMAL)
     if (row := first_true(pc.invert(pc.or_(is_number, pc.match_substring_regex(cells, MISSING))))) is not None:
         raise table.error(f"{quoted(cells[row].as_py())} in column {table.name(column)} is not a number.", row)
-    values = pc.if_else(is_number, numbers, "nan").cast(pa.float64()).to_numpy()
+    return _floats(numbers)
+
+
+def _floats(cells: pa.ChunkedArray) -> np.ndarray:
+    values = pc.if_else(pc.match_substring_regex(cells, _DECIMAL), cells, "nan").cast(pa.float64()).to_numpy()
     return np.where(np.abs(values) < np.finfo(np.float32).max, values, np.nan)
 
 

@@ -18,7 +18,7 @@ from .markup import html_texts, is_html
 from .numbers import MISSING
 from .record_columns import JIRA_DUPLICATED_BY, OTHER_NAMES, TITLE_NAMES, Roles, found_roles, named_roles
 from .table import Table, plain_name
-from .typed import LIST_SEPARATOR, joined
+from .typed import LIST_SEPARATOR, blanks, joined
 
 _STACK_EXCHANGE_TAGS = r"^(?:(?:<[^<>\s]+>)*|(?:\|[^|\s]+)+\|)$"
 
@@ -75,7 +75,7 @@ def read_records(path: Path, columns: str | None = None) -> Records:
 
 
 def _text(table: Table, columns: tuple[int, ...]) -> pa.Array:
-    text = _plain(table, ())
+    text = blanks(len(table))
     for column in columns:
         cells = table.cells(column).combine_chunks()
         part = html_texts(cells) if is_html(table.sample(column)) else pc.utf8_trim_whitespace(cells)
@@ -86,9 +86,7 @@ def _text(table: Table, columns: tuple[int, ...]) -> pa.Array:
 def _plain(table: Table, columns: tuple[int, ...] | list[int]) -> pa.Array:
     """The columns' trimmed cells, as one list in each row."""
     parts = [pc.utf8_trim_whitespace(table.columns[column].combine_chunks().fill_null("")) for column in columns]
-    if not parts:
-        return pa.repeat(pa.scalar("", pa.large_string()), len(table))
-    return reduce(lambda start, end: joined(start, end, LIST_SEPARATOR), parts)
+    return reduce(lambda start, end: joined(start, end, LIST_SEPARATOR), parts or [blanks(len(table))])
 
 
 def _has_any(texts: pa.Array) -> bool:
@@ -126,7 +124,7 @@ def _duplicate_of(
     inward = table.named(JIRA_DUPLICATED_BY)
     aliases = [ids, urls, _plain(table, table.named("Issue id"))]
     originals = np.full(len(table), -1)
-    outside = _plain(table, ())
+    outside = blanks(len(table))
     for column in sorted(columns, key=inward.__contains__):
         links = pc.utf8_trim_whitespace(table.values(column).combine_chunks())
         linked = _linked_rows(links, aliases)

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from .columns import USUAL_NAMES
 from .ids import find_id, read_ids
 from .labels import LABEL_NAMES, label_candidates, read_labels
 from .numbers import read_probabilities
+from .pair_columns import USUAL_NAMES
 from .reader import read_table
 from .submission import PROBABILITY_COLUMN
 from .table import Table, first_true, quoted

@@ -109,11 +109,12 @@ class Table:
         return [cell.strip() for cell in cells if cell.strip()]
 
     def used_columns(self) -> list[int]:
-        """All but the stray columns, which have neither a heading nor content."""
+        """All but the stray columns: those with no content, and those with a few notes under an empty heading."""
+        fewest = min(len(self), _SAMPLE_ROWS) / 2 if self.header else 0
         return [
             column
             for column in range(len(self.columns))
-            if (self.header and self.header[column]) or self.sample(column)
+            if (self.header and self.header[column]) or len(self.sample(column)) > fewest
         ]
 
     def listing(self) -> str:

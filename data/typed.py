@@ -28,7 +28,7 @@ def with_columns(table: Table, headings: Sequence[str], columns: Sequence[pa.Chu
             is_kept = table.is_json and column.type == _TEXT
             texts.append(column if is_kept else pa.chunked_array(list(map(as_text, column.chunks)), _TEXT))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            texts.append(pa.chunked_array([_blanks(len(column))]))
+            texts.append(pa.chunked_array([blanks(len(column))]))
             unreadable[index] = Unreadable(np.arange(len(column)), _NO_TEXT)
     return replace(table, header=[*(table.header or []), *headings], columns=texts, typed=typed, unreadable=unreadable)
 
@@ -79,7 +79,7 @@ def _object_text(cells: pa.Array) -> pa.Array:
     keys = [field.name for field in cells.type]
     if naming := next((key for key in _NAMING_KEYS if key in keys), None):
         return as_text(pc.struct_field(cells, [naming]))
-    text = _blanks(len(cells))
+    text = blanks(len(cells))
     for key, values in zip(keys, map(as_text, cells.flatten()), strict=True):
         entry = pc.if_else(pc.equal(values, ""), values, pc.utf8_replace_slice(values, 0, 0, f"{key}: "))
         text = joined(text, entry, LIST_SEPARATOR)
@@ -92,5 +92,10 @@ def joined(start: pa.Array | pa.ChunkedArray, end: pa.Array | pa.ChunkedArray, s
     return pc.binary_join_element_wise(start, end, gap)
 
 
-def _blanks(count: int) -> pa.Array:
+def stacked(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Columns of text, one below the other."""
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], _TEXT)
+
+
+def blanks(count: int) -> pa.Array:
     return pa.repeat(pa.scalar("", _TEXT), count)

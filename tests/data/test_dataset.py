@@ -199,6 +199,7 @@ def test_a_frame_indexed_by_its_ids_keeps_them(tmp_path, train, read_rows):
 
 
 @pytest.mark.parametrize("text", [b"\xe9", "\ud83d"], ids=["bytes", "surrogate"])
-def test_a_frame_with_broken_text_is_refused(text, tmp_path):
-    with pytest.raises(InputError, match="Column a .* not valid UTF-8"):
-        write_frame(pd.DataFrame({"a": [text]}, dtype=object), tmp_path / "frame.parquet")
+def test_a_frame_with_broken_text_is_refused(text, tmp_path, rows, read_rows):
+    with pytest.raises(InputError, match="olumn question1 .* UTF-8"):
+        write_frame(pd.DataFrame([(text, "b", 1), *rows], columns=HEADER, dtype=object), tmp_path / "frame.parquet")
+        read_rows(tmp_path / "frame.parquet")

@@ -4,7 +4,9 @@ import gzip
 import json
 import lzma
 import zipfile
+from uuid import UUID
 
+import numpy as np
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,6 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qastack.data import limits
+from qastack.data.dataset import read_new_pairs
+from qastack.data.frames import write_frame
+from qastack.data.numbers import read_numbers
 from qastack.data.reader import read_table
 from qastack.errors import InputError
 
@@ -174,7 +179,8 @@ def test_a_workbook_with_two_tables_is_refused(tmp_path, rows):
         ("a.csv", "a,b\nx,y\n".encode("utf-16"), "line 1: the encoding is not UTF-8"),
         ("a.csv", "a,b\nx,y\n".encode("utf-16-le"), "line 1: .* the encoding is not UTF-8"),
         ("a.csv", 'a,b\n"x\ny",z\nv,w,u\n', "line 4: has 3 cells, but the table has 2 columns"),
-        ("a.csv", "a,b,\nx,y,\nv,w,u\n", "line 3: has 3 cells"),
+        ("a.csv", "a,b,\nx,y,\nx,y,\nv,w,u,\n", "line 4: has 4 cells"),
+        ("a.csv", "a,b,\nx,y\nx,y\nv,w,u\n", "line 4: has 3 cells"),
         ("a.csv", 'a,b\nx,y\n"v,w\nt,u\n', "line 3: a quoted text is not closed"),
         ("a.csv", 'a,b\n"say \\"x\\"",y\n', "line 2: .* write a quote mark twice"),
         ("a.csv", "a,b\nx,y\na,b\nv,w\n", "line 3: repeats the header"),
@@ -208,3 +214,71 @@ def test_size_limits(limit, message, each_format, monkeypatch):
 def test_spaces_around_a_text_do_not_make_it_another_text(save, rows, read_rows):
     padded = [(f" {first}\u00a0", f"{second} ", label) for first, second, label in rows]
     assert read_rows(save("train.csv", [HEADER, *padded])) == rows
+
+
+def test_a_hidden_sheet_is_no_second_table(tmp_path, rows, read_rows):
+    book = openpyxl.load_workbook(save_workbook(tmp_path / "a.xlsx", old=rows[::-1], pairs=[HEADER, *rows]))
+    book["old"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    assert read_rows(tmp_path / "a.xlsx") == rows
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!"])
+def test_an_error_cell_stops_only_what_needs_it(error, tmp_path, rows, read_rows):
+    path = save_workbook(tmp_path / "a.xlsx", pairs=[(*HEADER, "views"), (*rows[0], error), *rows[1:]])
+    assert read_rows(path) == rows
+    assert np.isnan(read_numbers(read_table(path), 3)[0])
+    with pytest.raises(InputError, match=f"row 62: column question2 holds the spreadsheet's error {error}"):
+        read_rows(save_workbook(path, pairs=[HEADER, *rows, ("Why?", error, 1)]))
+
+
+def test_a_number_keeps_the_zeros_that_its_format_shows(tmp_path):
+    cases = [(7, "000", "007"), (12345, "000", "12345"), (7, '"T-"000', "T-007"), (1234, r"000\-00", "012-34")]
+    cases += [(7, "General", "7"), (7, "0.00", "7"), (1200, "#,##0", "1200"), (7.5, "000", "7.5"), ("a", "000", "a")]
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("second")
+    sheet["AB1"] = "id"
+    for row, (value, number_format, _) in enumerate(cases, start=2):
+        sheet.cell(row, 28, value).number_format = number_format
+    sheet["AD40"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx", ["id"]).columns[27].to_pylist() == [shown for _, _, shown in cases]
+
+
+ID = UUID("f81d4fae-7dec-11d0-a765-00a0c91e6bf6")
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+@pytest.mark.parametrize(
+    ("ids", "expected"),
+    [
+        (pa.array([12345678901.0]), "12345678901"),
+        (pa.array([0.25]), "0.25"),
+        (pa.array([ID.bytes], pa.uuid()), str(ID)),
+        (pa.array([ID.bytes], pa.binary(16)), str(ID)),
+        (pa.array(["007"]).dictionary_encode(), "007"),
+    ],
+    ids=lambda value: str(getattr(value, "type", "")),
+)
+def test_typed_ids_beside_unused_bytes(ids, expected, as_frame, tmp_path, train, read_rows):
+    content = pa.table({"id": ids, "question1": ["a"], "question2": ["b"], "photo": [b"\xff\xd8"], "vector": [[0.5]]})
+    path = tmp_path / "test.parquet"
+    write_frame(content.to_pandas(), path) if as_frame else pq.write_table(content, path)
+    assert read_rows(train, path)[-1] == ("a", "b", expected)
+
+
+def test_a_note_under_no_heading_is_no_text_and_hides_no_id(save):
+    found = read_new_pairs(save("a.csv", "Vorgang,alt,neu,\n7,a a,b b,\n8,c c,d d,check again\n9,e e,f f,\n"), None, [])
+    assert (found.ids.to_pylist(), found.texts[1].to_pylist()) == (["7", "8", "9"], ["b b", "d d", "f f"])
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("question\nWhy?\n\nHow?\n\n", ["Why?", "", "How?"]),
+        ('question\n""\nWhy?\n""\n', ["", "Why?", ""]),
+        ('question\nA; b\nC, d\n"E, f"\n', ["A; b", "C, d", "E, f"]),
+    ],
+)
+def test_a_file_of_one_column(content, texts, save):
+    assert read_table(save("a.csv", content), ["question"]).columns[0].to_pylist() == texts

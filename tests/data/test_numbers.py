@@ -1,8 +1,9 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from qastack import InputError
-from qastack.data.numbers import read_numbers
+from qastack.data.numbers import read_amounts, read_numbers
 from qastack.data.reader import read_table
 
 
@@ -27,3 +28,20 @@ def test_numbers_are_read_as_they_were_meant(tmp_path, cells, expected):
 def test_a_point_that_may_part_thousands_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 3: '1.200' in column votes may have a decimal point"):
         numbers(tmp_path, ["7", "1.200"])
+
+
+def test_amounts():
+    cells = [
+        "$1,299.00",
+        "1.299,00 €",
+        "1 299",
+        "1.299 €",
+        "USD 1299",
+        "CHF 1'299.00",
+        "1299.0",
+        "US$ 1,299",
+        "1.299e3",
+    ]
+    assert read_amounts(pa.chunked_array([cells])).tolist() == [1299] * len(cells)
+    others = read_amounts(pa.chunked_array([["1.299", "12,5", "-$5", "₹1,29,900", "", "call us", "5 for $3"]]))
+    np.testing.assert_array_equal(others, [1.299, 12.5, -5, 129900, np.nan, np.nan, np.nan])
