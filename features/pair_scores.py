@@ -7,7 +7,7 @@ import pyarrow as pa
 from joblib import cpu_count
 
 from ..errors import InputError
-from .neural.batching import EMPTY, bucketed, kept_pieces, ladder, pair_lengths
+from .neural.batching import EMPTY, bucketed, kept_pieces, ladder, row_lengths
 from .neural.checkpoint import read_architecture, read_weights
 from .neural.frozen import frozen_bert
 from .neural.wordpieces import WordPieces
@@ -32,7 +32,7 @@ class PairScorer:
         pieces = self._pieces.encode(pa.concat_arrays([queries, passages]))
         pieces, scores = pieces.cut(kept_pieces(pieces.lengths, self._limit)), np.empty(len(queries))
         pooler, pooler_bias, classifier, bias = self._head
-        for tile in bucketed(pair_lengths(pieces.lengths), ladder(self._limit, 2), _TILE_TOKENS):
+        for tile in bucketed(row_lengths(pieces.lengths), ladder(self._limit, 2), _TILE_TOKENS):
             rows = tile.rows.ravel()
             sides = (pieces[np.maximum(rows, 0) + start] for start in (0, len(queries)))
             starts = np.asarray(self._starts(self._pieces.lay_out(tile, *sides)))[rows != EMPTY]

@@ -8,8 +8,6 @@ import numpy as np
 
 EMPTY = -1
 _VECTOR_LANES = 16
-# [CLS] and two [SEP].
-_SPECIAL_PIECES = 3
 
 
 @dataclass(frozen=True)
@@ -47,14 +45,19 @@ class Tile:
     width: int
 
 
-def pair_lengths(lengths: np.ndarray) -> np.ndarray:
-    """Here and below, `lengths` are those of all the first texts, then of all the second."""
-    return lengths.reshape(2, -1).sum(axis=0) + _SPECIAL_PIECES
+def row_lengths(lengths: np.ndarray, sides: int = 2) -> np.ndarray:
+    """The pieces of each row, with its [CLS] and a [SEP] for each of its `sides` texts.
+
+    Here and below, `lengths` are those of all the first texts, then of all the second, if rows have two.
+    """
+    return lengths.reshape(sides, -1).sum(axis=0) + 1 + sides
 
 
-def kept_pieces(lengths: np.ndarray, limit: int) -> np.ndarray:
+def kept_pieces(lengths: np.ndarray, limit: int, sides: int = 2) -> np.ndarray:
     """The longer text of a pair is cut first."""
-    room = limit - _SPECIAL_PIECES
+    room = limit - 1 - sides
+    if sides == 1:
+        return np.minimum(lengths, room)
     others = lengths.reshape(2, -1)[::-1].ravel()
     return np.minimum(lengths, np.maximum(room - others, room // 2))
 

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import keras
 import numpy as np
-from keras import ops
 
+from .backend import keras, ops
 from .checkpoint import Architecture, read_architecture, read_weights
 from .linear import Linear, product, weight
 from .runtime import Precision, Tensor

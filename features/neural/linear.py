@@ -4,10 +4,9 @@ from collections.abc import Callable
 from math import gcd
 from typing import Any
 
-import keras
 import numpy as np
-from keras import ops
 
+from .backend import keras, ops
 from .runtime import Precision, Tensor
 
 

@@ -1,16 +1,24 @@
 """Everything that speaks to TensorFlow itself. The networks are written in `keras.ops`."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-import tensorflow as tf
-
 from ...steps.memory import keep_freed_memory
+from .backend import tf
 from .device import has_bfloat16, has_int8
+from .environment import environment
 
 Tensor = Any
+_TUNING = {
+    # Otherwise every step maps its working memory afresh, and loses much of its time to page faults.
+    "TF_CPU_ALLOCATOR_USE_BFC": "true",
+    # XLA keeps to 256-bit vectors unless told, even where the processor has AVX-512.
+    "XLA_FLAGS": "--xla_cpu_prefer_vector_width=512",
+}
 
 
 @dataclass(frozen=True)
@@ -32,18 +40,27 @@ def start(threads: int, precision: str = "auto") -> Precision:
         tf.config.threading.set_inter_op_parallelism_threads(threads)
     # Its rewrites gain nothing here, and differ from one trace to the next, so a fit would not repeat.
     tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
-    gpus = tf.config.list_physical_devices("GPU")
-    for gpu in gpus:
-        # Folds run side by side, so none may reserve the whole card.
-        with suppress(RuntimeError):
-            tf.config.experimental.set_memory_growth(gpu, True)
-        tf.config.experimental.enable_op_determinism()
+    gpus = _started_gpus()
     if precision != "auto":
         return Precision(precision)
     if gpus:
         generation = tf.config.experimental.get_device_details(gpus[0]).get("compute_capability", (0, 0))
         return Precision("bfloat16" if generation >= (8, 0) else "float32")
     return Precision("bfloat16" if has_bfloat16() else "float32", has_int8())
+
+
+@cache
+def _started_gpus() -> list[Any]:
+    with environment(**{name: os.environ.get(name, value) for name, value in _TUNING.items()}):
+        gpus = tf.config.list_physical_devices("GPU")
+        for gpu in gpus:
+            # Folds run side by side, so none may reserve the whole card.
+            with suppress(RuntimeError):
+                tf.config.experimental.set_memory_growth(gpu, True)
+            tf.config.experimental.enable_op_determinism()
+        # TensorFlow reads those settings once, when it first allocates and first compiles.
+        compiled(tf.negative)(tf.ones(1))
+    return gpus
 
 
 def compiled(function: Callable[..., Tensor], xla: bool = True) -> Callable[..., Tensor]:

@@ -1,3 +1,1 @@
-"""Neural learners on pairs of texts. `projection` can be imported without loading TensorFlow."""
-
-from ...features import neural  # noqa: F401  (chooses the back end before any module here imports Keras)
+"""Neural learners on one text or a pair. `projection` and `cross_encoder` are imported without loading TensorFlow."""

@@ -1,7 +1,6 @@
 """Attend, compare, aggregate (Parikh et al., 2016)."""
 
-from keras import ops
-
+from ...features.neural.backend import ops
 from ...features.neural.linear import NewLinear
 from ...features.neural.runtime import Tensor
 from .word_network import Body, WordLearner, align, contrast
@@ -14,9 +13,9 @@ class _AttendCompareAggregate(Body):
         self.compare = [linear(4 * units, units), linear(units, units)]
         self.outputs = units
 
-    def __call__(self, words: Tensor, present: Tensor) -> Tensor:
+    def __call__(self, words: Tensor, present: Tensor, sides: int) -> Tensor:
         keys = ops.relu(self.attend(words)) * (2 * self.outputs**-0.25)
-        compared = contrast(words, align(keys, words, present))
+        compared = contrast(words, align(keys, words, present, sides))
         for layer in self.compare:
             compared = ops.relu(layer(compared))
         # The paper's plain sum would saturate the head on long texts.

@@ -1,7 +1,6 @@
 """The enhanced sequential inference model (Chen et al., 2017)."""
 
-from keras import ops
-
+from ...features.neural.backend import ops
 from ...features.neural.linear import NewLinear
 from ...features.neural.runtime import Tensor
 from .recurrent import BiLSTM
@@ -15,9 +14,9 @@ class _EncodeAlignCompose(Body):
         self.project = linear(4 * units, units)
         self.outputs = 2 * units
 
-    def __call__(self, words: Tensor, present: Tensor) -> Tensor:
+    def __call__(self, words: Tensor, present: Tensor, sides: int) -> Tensor:
         encoded = self.encode(words, present)
-        compared = ops.relu(self.project(contrast(encoded, align(encoded, encoded, present))))
+        compared = ops.relu(self.project(contrast(encoded, align(encoded, encoded, present, sides))))
         composed = self.compose(compared, present)
         return ops.concatenate([average(composed, present), maximum(composed, present)], axis=1)
 

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...features.neural.batching import ladder, pair_lengths
+from ...features.neural.batching import ladder, row_lengths
 from ...features.neural.checkpoint import read_architecture
 
 FEW_ROWS = 20_000
+WEIGHT_DECAY = 0.01
+_WARM_UP_SHARE = 0.06
 _WHOLE_SHARE = 0.98
 _MOST_PIECES, _MOST_WORDS = 256, 128
 
@@ -17,13 +19,18 @@ def round_up(tokens: float) -> int:
     return 8 * max(1, ceil(tokens / 8))
 
 
+def rate_share(done: float) -> float:
+    """The share of the peak learning rate, when this share of the training is done."""
+    return min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+
+
 def repays_compiling(rows: int) -> bool:
     """Each shape takes seconds to compile, which is longer than a small fit takes to run."""
     return rows > FEW_ROWS
 
 
-def piece_limit(lengths: np.ndarray, max_tokens: int | None, folder: Path) -> int:
-    needed = round_up(float(np.quantile(pair_lengths(lengths), _WHOLE_SHARE)))
+def piece_limit(lengths: np.ndarray, max_tokens: int | None, folder: Path, sides: int = 2) -> int:
+    needed = round_up(float(np.quantile(row_lengths(lengths, sides), _WHOLE_SHARE)))
     return min(max_tokens or min(needed, _MOST_PIECES), read_architecture(folder).positions)
 
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...features.neural.batching import kept_pieces, pair_lengths
+from ...features.neural.batching import kept_pieces, row_lengths
 from ...features.neural.checkpoint import read_architecture
 from ...features.neural.device import has_bfloat16, has_int8
 from ...features.neural.languages import can_read
 from ...features.neural.wordpieces import WordPieces
 from . import plan
+from .rows import side_by_side, sides_of
 from .words import split_words
 
 _SAMPLE_ROWS = 20_000
@@ -39,27 +40,27 @@ class Projection:
     """Whether the pretrained vocabulary covers the texts."""
 
 
-def _sample(texts: Mapping[str, pa.Array], prefix: str) -> pa.Array:
-    count = len(texts[f"{prefix}1"])
+def _sample(texts: Mapping[str, pa.Array], form: str) -> pa.Array:
+    count = len(texts[f"{form}1"])
     rows = np.arange(0, count, 1 + count // _SAMPLE_ROWS)
-    return pa.concat_arrays([texts[f"{prefix}{side}"].take(rows) for side in (1, 2)])
+    return pa.concat_arrays([side.take(rows) for side in side_by_side(texts, form, sides_of(texts, form))])
 
 
 def project_cross_encoder(
     texts: Mapping[str, pa.Array], fit_rows: int, predict_rows: int, settings: Mapping[str, Any], folder: Path
 ) -> Projection:
     """`texts` are a batch's, of any number of training rows; `settings` are the learner's."""
-    pieces, sample = WordPieces(folder), _sample(texts, "text")
+    pieces, sample, sides = WordPieces(folder), _sample(texts, "text"), sides_of(texts, "text")
     lengths = pieces.encode(sample).lengths
-    limit = plan.piece_limit(lengths, settings["max_tokens"], folder)
-    kept = kept_pieces(lengths, limit)
+    limit = plan.piece_limit(lengths, settings["max_tokens"], folder, sides)
+    kept = kept_pieces(lengths, limit, sides)
     epochs = settings["epochs"] or plan.cross_encoder_epochs(fit_rows)
     shape = read_architecture(folder)
     layers = min(settings["layers"] or shape.layers, shape.layers)
     per_block = 2 * shape.hidden * (2 * shape.hidden + shape.intermediate + limit)
     per_token = (layers - 1) * per_block + 2 * shape.hidden**2
     low_precision = settings["precision"] != "float32" and (has_bfloat16() or has_int8())
-    forward = float(pair_lengths(kept).mean()) * per_token / _BERT_RATES[not low_precision]
+    forward = float(row_lengths(kept, sides).mean()) * per_token / _BERT_RATES[not low_precision]
     return Projection(
         token_limit=limit,
         cut_share=float(np.mean(kept < lengths)),
@@ -78,7 +79,8 @@ def project_word_network(
     limit = plan.word_limit(lengths, settings["max_tokens"])
     epochs = settings["epochs"] or plan.word_epochs(fit_rows)
     widths = plan.word_widths(limit, fit_rows)
-    words = 2 * plan.mean_width(np.minimum(lengths, limit).reshape(2, -1).max(axis=0), widths)
+    sides = sides_of(texts, "clean")
+    words = sides * plan.mean_width(np.minimum(lengths, limit).reshape(sides, -1).max(axis=0), widths)
     squares, per_shape = _WORD_COSTS[kind]
     compiles = plan.repays_compiling(fit_rows)
     low_precision = compiles and settings["precision"] != "float32" and has_bfloat16()

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import keras
 import numpy as np
-from keras import ops
 
+from ...features.neural.backend import keras, ops
 from ...features.neural.linear import NewLinear, product, weight
 from ...features.neural.runtime import Tensor
 

@@ -12,7 +12,7 @@ class _Encoder(Body):
         self.encode = BiLSTM(units, units, linear)
         self.outputs = units
 
-    def __call__(self, words: Tensor, present: Tensor) -> Tensor:
+    def __call__(self, words: Tensor, present: Tensor, sides: int) -> Tensor:
         return maximum(self.encode(words, present), present)
 
 

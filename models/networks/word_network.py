@@ -1,23 +1,23 @@
 """What the three networks on word vectors share.
 
 Their tensors hold all the first texts of a tile, then all the second, so that a shared layer runs once.
+Where a row has one text, that text is aligned with itself.
 """
 
 from abc import abstractmethod
 
-import keras
 import numpy as np
 import pyarrow as pa
-from keras import ops
 
+from ...features.neural.backend import keras, ops
 from ...features.neural.batching import EMPTY, Sequences, Tile, bucketed
 from ...features.neural.bert import HIDDEN
 from ...features.neural.linear import Linear, NewLinear, weight
 from ...features.neural.runtime import Precision, Tensor, start
-from ..learner import Batch, Context
+from ..learner import Context
 from . import plan
 from .head import Head
-from .training import Inputs, NetworkLearner, TokenPairs
+from .training import Inputs, NetworkLearner, TokenRows
 from .words import Vocabulary
 
 _PREDICTION_TOKENS = 1024
@@ -25,11 +25,11 @@ _PREDICTION_TOKENS = 1024
 _CORRECTION_GAIN = 3.0
 
 
-def align(keys: Tensor, values: Tensor, present: Tensor) -> Tensor:
+def align(keys: Tensor, values: Tensor, present: Tensor, sides: int) -> Tensor:
     """For each word, the other text's `values`, weighted by how well the two words' `keys` agree."""
 
     def other(both: Tensor) -> Tensor:
-        return ops.concatenate(ops.split(both, 2)[::-1])
+        return ops.concatenate(ops.split(both, sides)[::-1])
 
     scores = ops.matmul(keys, ops.transpose(other(keys), (0, 2, 1)))
     hidden = HIDDEN * (1 - ops.transpose(other(present), (0, 2, 1)))
@@ -59,7 +59,7 @@ class Body(keras.Layer):
         super().__init__()
 
     @abstractmethod
-    def __call__(self, words: Tensor, present: Tensor) -> Tensor:
+    def __call__(self, words: Tensor, present: Tensor, sides: int) -> Tensor:
         """`present` is 1 for a word and 0 for padding, shaped to multiply `words`."""
 
 
@@ -68,7 +68,9 @@ class _Network(keras.Layer):
         self,
         body: type[Body],
         vectors: np.ndarray,
+        sides: int,
         dense_columns: int,
+        width: int,
         units: int,
         tuned_words: int,
         rng: np.random.Generator,
@@ -85,20 +87,25 @@ class _Network(keras.Layer):
         # Frequent words have a row each, and all the others share the last.
         self.corrections = weight(self, np.zeros((min(tuned_words + 1, len(vectors)), units)))
         self.body = body(units, linear)
-        self.head = Head(3 * self.body.outputs + dense_columns, 2 * units, rng, precision)
+        self.sides = sides
+        summary = self.body.outputs * (3 if sides == 2 else 1)
+        self.head = Head(summary + dense_columns, 2 * units, width, rng, precision)
 
     def __call__(self, inputs: Inputs) -> Tensor:
         words = self.projection(ops.take(self.vectors, inputs["rows"], axis=0))
         tuned_rows = ops.minimum(inputs["rows"], self.corrections.shape[0] - 1)
         words += _CORRECTION_GAIN * ops.take(self.corrections, tuned_rows, axis=0)
         words += inputs["shared"] * self.shared
-        first, second = ops.split(self.body(words, inputs["present"]), 2)
-        # Symmetric, so the order of the texts cannot matter.
-        summary = ops.concatenate([first + second, ops.abs(first - second), first * second], axis=1)
+        summary = self.body(words, inputs["present"], self.sides)
+        if self.sides == 2:
+            first, second = ops.split(summary, 2)
+            # Symmetric, so the order of the texts cannot matter.
+            summary = ops.concatenate([first + second, ops.abs(first - second), first * second], axis=1)
         return self.head(summary, inputs["dense"])
 
 
 class WordLearner(NetworkLearner):
+    form = "clean"
     body: type[Body]
 
     def __init__(
@@ -122,12 +129,12 @@ class WordLearner(NetworkLearner):
         self._floats = start(context.threads, precision).floats
         self._vocabulary = Vocabulary(context.files["word_vectors"])
 
-    def encode(self, batch: Batch) -> Sequences:
-        return self._vocabulary.encode(pa.concat_arrays([batch.texts["clean1"], batch.texts["clean2"]]))
+    def encode(self, texts: pa.Array) -> Sequences:
+        return self._vocabulary.encode(texts)
 
-    def cut(self, texts: Sequences) -> TokenPairs:
+    def cut(self, texts: Sequences) -> TokenRows:
         texts = texts.cut(self._widths[-1])
-        return TokenPairs(texts, texts.lengths.reshape(2, -1).max(axis=0))
+        return TokenRows(texts, texts.lengths.reshape(self.sides, -1).max(axis=0))
 
     def token_limit(self, lengths: np.ndarray) -> int:
         return plan.word_limit(lengths, self._max_tokens)
@@ -137,8 +144,8 @@ class WordLearner(NetworkLearner):
         self.xla = plan.repays_compiling(rows)
         self._widths = plan.word_widths(limit, rows)
         precision = Precision(self._floats if self.xla else "float32")
-        vectors = self._vocabulary.vectors
-        return _Network(self.body, vectors, dense_columns, self._units, self._tuned_words, rng, precision)
+        sizes = self.sides, dense_columns, self.context.width, self._units, self._tuned_words
+        return _Network(self.body, self._vocabulary.vectors, *sizes, rng, precision)
 
     def training_tiles(self, widths: np.ndarray, rng: np.random.Generator) -> list[Tile]:
         typical = plan.mean_width(widths, self._widths)
@@ -147,11 +154,13 @@ class WordLearner(NetworkLearner):
     def prediction_tiles(self, widths: np.ndarray) -> list[Tile]:
         return bucketed(widths, self._widths, _PREDICTION_TOKENS)
 
-    def lay_out(self, tile: Tile, first: Sequences, second: Sequences) -> dict[str, np.ndarray]:
-        left, right = first.padded(tile.width), second.padded(tile.width)
-        ids = np.concatenate([left, right])
-        same = left[:, :, None] == right[:, None]
-        shared = np.concatenate([same.any(axis=2), same.any(axis=1)]) & self._mark_shared_words
+    def lay_out(self, tile: Tile, *sides: Sequences) -> dict[str, np.ndarray]:
+        ids = np.concatenate([side.padded(tile.width) for side in sides])
+        shared = np.zeros(ids.shape, bool)
+        if self._mark_shared_words and self.sides == 2:
+            first, second = np.split(ids, 2)
+            same = first[:, :, None] == second[:, None]
+            shared = np.concatenate([same.any(axis=2), same.any(axis=1)])
         return {
             "rows": self._vocabulary.vector_rows(ids),
             "present": (ids != EMPTY).astype(np.float32)[..., None],

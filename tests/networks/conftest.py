@@ -83,8 +83,9 @@ def own_bert(tmp_path):
 @pytest.fixture(scope="session")
 def as_batch():
     def build(pairs, dense=None):
-        sides = [pa.array([pair[side] for pair in pairs], pa.large_string()) for side in (0, 1)]
-        texts = dict(zip(("text1", "text2", "clean1", "clean2"), sides * 2, strict=True))
+        """A row may also be a tuple of one text."""
+        sides = [pa.array(side, pa.large_string()) for side in (zip(*pairs, strict=True) if pairs else ([], []))]
+        texts = {f"{form}{number}": side for form in ("text", "clean") for number, side in enumerate(sides, 1)}
         return Batch(np.zeros((len(pairs), 0), np.float32) if dense is None else dense, texts=texts)
 
     return build

@@ -49,9 +49,9 @@ def test_the_lstm_and_its_gradient_match_those_of_keras():
 @pytest.mark.parametrize("kind", [siamese.Siamese, decomposable_attention.DecomposableAttention, esim.ESIM])
 def test_padding_and_order_do_not_change_a_texts_vector(kind):
     body, words, lengths = kind.body(8, new_linear), normal(4, 7, 8), [4, 2, 1, 0]
-    narrow = np.array(body(words[:, :4], presence(lengths, 4)))
-    np.testing.assert_allclose(body(words, presence(lengths, 7)), narrow, atol=1e-5)
-    swapped = body(np.roll(words, 2, axis=0), presence(np.roll(lengths, 2), 7))
+    narrow = np.array(body(words[:, :4], presence(lengths, 4), 2))
+    np.testing.assert_allclose(body(words, presence(lengths, 7), 2), narrow, atol=1e-5)
+    swapped = body(np.roll(words, 2, axis=0), presence(np.roll(lengths, 2), 7), 2)
     np.testing.assert_allclose(np.roll(swapped, 2, axis=0), narrow, atol=1e-5)
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from qastack.configs import networks
 from qastack.models.learner import Context
+from qastack.models.networks import plan
 from qastack.models.networks.cross_encoder import CrossEncoder
 from qastack.models.networks.decomposable_attention import DecomposableAttention
 from qastack.models.networks.esim import ESIM
@@ -71,3 +72,35 @@ def test_the_head_reads_dense_features_of_any_scale(fit, as_batch):
     pairs, dense = [("", "")] * 400, dense.astype(np.float32)
     found = fit(DecomposableAttention, pairs, labels, dense).predict(as_batch(pairs, dense))
     np.testing.assert_array_equal(found > 0.5, labels)
+
+
+def restored(learner, files, **context):
+    again = type(learner)(Context(files=files, **context), **SETTINGS[type(learner)].model_dump())
+    again.restore(learner.state())
+    return again
+
+
+@pytest.mark.parametrize("kind", SETTINGS, ids=lambda kind: kind.__name__)
+def test_learns_three_classes_of_single_texts(kind, fit, files, as_batch):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(0, 3, 700)
+    words = [rng.permutation([label, *rng.integers(3, 30, rng.integers(4))]) for label in labels]
+    rows = [(" ".join(f"w{word}" for word in text),) for text in words]
+    learner = fit(kind, rows[:500], labels[:500], width=3)
+    found = learner.predict(as_batch(rows[500:]))
+    assert found.shape == (200, 3)
+    np.testing.assert_allclose(found.sum(axis=1), 1)
+    assert np.mean(found.argmax(axis=1) == labels[500:]) > 0.95
+    np.testing.assert_array_equal(restored(learner, files, width=3).predict(as_batch(rows[500:])), found)
+
+
+@pytest.mark.parametrize("kind", [Siamese, DecomposableAttention, ESIM], ids=lambda kind: kind.__name__)
+def test_a_word_network_learns_as_it_does_on_a_large_table(kind, fit, toy_task, as_batch, monkeypatch):
+    """There it is compiled by XLA, and uses bfloat16 where the processor has it."""
+    monkeypatch.setattr(plan, "FEW_ROWS", 100)
+    learner = fit(kind, *toy_task(800, seed=0))
+    assert learner.xla
+    pairs, labels = toy_task(300, seed=1)
+    found = learner.predict(as_batch(pairs))
+    assert np.mean((found > 0.5) == labels) > 0.9
+    np.testing.assert_array_equal(learner.predict(as_batch(pairs[7:])), found[7:])

@@ -42,3 +42,17 @@ def test_the_device_is_described(monkeypatch, seen, usable, ending):
     monkeypatch.setattr(device, "has_usable_gpu", lambda: usable)
     assert device.describe_device().startswith("GPU" if usable else "CPU")
     assert device.describe_device().endswith(ending)
+
+
+def test_one_text_costs_less_than_two(files, as_batch):
+    text = "w1 " * 12 + "w2"
+    for project, settings, which in (
+        (project_word_network, ESIMSettings(), "esim"),
+        (project_cross_encoder, CrossEncoderSettings(), files["pretrained"]),
+    ):
+        one, two = (
+            project(as_batch([row] * 9).texts, 1000, 1000, settings.model_dump(), which)
+            for row in ((text,), (text,) * 2)
+        )
+        assert (one.token_limit, one.cut_share) == (16, 0)
+        assert one.fit_seconds < two.fit_seconds
