@@ -13,9 +13,10 @@ from clevercsv.dialect import SimpleDialect
 
 from ..errors import InputError
 from .grid import Row, table_of_rows
+from .header import lone_heading
 from .limits import CELL_TOO_LONG, MAX_CELL_CHARACTERS
-from .opening import opened, text_lines
-from .table import Table, plain_name, plain_names
+from .opening import is_full_of_zeros, opened, text_lines
+from .table import Table, plain_names
 
 _SEPARATORS = ",\t;|"
 _SAMPLE_LINES = 100
@@ -43,10 +44,10 @@ def _read(path: Path, names: Collection[str], *, quoting: bool) -> Table:
     with opened(path) as (stream, _):
         lines = text_lines(path, stream)
         head = list(islice(lines, _SAMPLE_LINES))
-        if head and head[0].count("\0") > len(head[0]) / 4:
+        if head and is_full_of_zeros(head[0]):
             raise InputError(f"{path}, line 1: is full of zero bytes, so the encoding is not UTF-8.")
         sample = [line.replace("\0", "") for line in head if line.strip()]
-        separator = _separator(sample, names)
+        separator = "\t" if _is_one_column(head, names) else _separator(sample, names)
         reader = csv.reader(
             chain(head, lines),
             delimiter=separator,
@@ -66,7 +67,7 @@ def _separator(sample: list[str], names: Collection[str]) -> str:
         if len(known & plain_names(line[:_PREFIX_CHARACTERS].split(separator))) >= 2:
             return separator
     present = [separator for separator in _SEPARATORS if any(separator in line for line in sample)]
-    if not present or _is_one_column(sample, known, present) or all("\t" in line for line in sample):
+    if not present or all("\t" in line for line in sample):
         return "\t"
     # Left to itself, it would also try apostrophes as quotes and any symbol as an escape.
     dialects = [SimpleDialect(separator, quote, "") for separator in present for quote in ('"', "")]
@@ -77,13 +78,14 @@ def _separator(sample: list[str], names: Collection[str]) -> str:
     return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or "\t"
 
 
-def _is_one_column(sample: list[str], known: set[str], separators: list[str]) -> bool:
+def _is_one_column(lines: list[str], names: Collection[str]) -> bool:
     """A lone heading, over lines that no separator splits throughout. Their commas and semicolons are text."""
-    if plain_name(sample[0]) not in known or any(separator in sample[0] for separator in separators):
+    index = lone_heading(lines, plain_names(names))
+    if index is None or any(separator in lines[index] for separator in _SEPARATORS):
         return False
-    for separator in separators:
+    for separator in _SEPARATORS:
         with suppress(csv.Error):
-            widths = [len(cells) for cells in csv.reader(sample[1:], delimiter=separator)]
+            widths = [len(cells) for cells in csv.reader(lines[index + 1 :], delimiter=separator) if cells]
             if sum(width > 1 for width in widths) > 0.9 * len(widths):
                 return False
     return True

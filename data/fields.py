@@ -22,6 +22,7 @@ _WORD = re.compile(r"\d+|[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _ID = re.compile(r".*ids?|(.*_)?(idx|index|key|ref|row)|(?!model|part|serial|phone|house)(.*_)?(no|nr|number)")
 # Columns such as label1 and label2, or left_cluster and right_cluster, would give the answer away.
 _VERDICTS = (*LABEL_NAMES, "score", "vote", "annotator", "annotation", "judge", "rater", "cluster", "group", "entity")
+_LEADING_NAMES = ("name", "title", "subject", "summary", "question")
 _CODE_OF_DIGITS = r"^(0\d+|\d{8,})$"
 
 
@@ -51,17 +52,26 @@ class Field:
 
 
 def find_fields(table: Table, taken: Collection[int] = ()) -> list[FieldHeadings]:
-    """In the table's order, under the one way of marking sides that gives the most fields."""
+    """Under the one way of marking sides that gives the most fields.
+
+    A name or title comes first, then the other texts from short to long, since models may cut a long text's end.
+    """
     free = [column for column in table.used_columns() if table.header and column not in taken]
     words = {column: [word.lower() for word in _WORD.findall(table.name(column))] for column in free}
     found = max((_marked_pairs(words, *marks) for marks in _MARKS), key=len)
-    return [
+    fields = [
         FieldHeadings(
             name=name, left=table.name(left), right=table.name(right), numeric=_is_numeric(table, left, right)
         )
         for name, (left, right) in found.items()
         if _describes_a_side(table, name, left, right)
     ]
+
+    def place(field: FieldHeadings) -> tuple[bool, bool, float, str]:
+        lengths = [len(cell) for column in found[field["name"]] for cell in table.sample(column)]
+        return field["numeric"], field["name"] not in _LEADING_NAMES, sum(lengths) / len(lengths), field["name"]
+
+    return sorted(fields, key=place)
 
 
 def sides_of(table: Table, field: FieldHeadings) -> tuple[int, int] | None:

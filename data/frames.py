@@ -1,6 +1,6 @@
 """A user's DataFrame as a file, so that it passes the same checks as any other input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,7 +64,7 @@ def _as_stored(name: str, column: "pd.Series") -> pa.Array:
         raise InputError(f"Column {name} of the DataFrame holds text that is not valid UTF-8.") from error
 
 
-def _nested(values: list[object]) -> pa.Array | None:
+def _nested(values: Sequence[object]) -> pa.Array | None:
     """None if the values have no common type that parquet can hold."""
     try:
         cells = pa.array(values)

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
-from .header import find_header
+from .header import find_header, lone_heading
 from .limits import check_size
-from .table import Table, quoted
+from .table import Table, plain_names, quoted
 from .typed import blanks, stacked
 
 Row = tuple[int, list[Any]]
@@ -26,13 +26,13 @@ _HEAD_ROWS = 200
 _BATCH_ROWS = 512
 
 
-def table_of_rows(path: Path, rows: Iterable[Row], names: Iterable[str], *, spreadsheet: bool) -> Table:
+def table_of_rows(path: Path, rows: Iterable[Row], names: Collection[str], *, spreadsheet: bool) -> Table:
     blank_rows: list[tuple[int, int]] = []
     filled = _filled_rows(rows, blank_rows)
     head = list(islice(filled, _HEAD_ROWS))
     if not head:
         raise InputError(f"{path}: is empty.")
-    header_index = find_header([cells for _, cells in head], names)
+    header_index = _header_index(head, names)
     header, header_line, notes = None, 0, ()
     width = headed_width = median_high(len(cells) for _, cells in head)
     if header_index is not None:
@@ -63,6 +63,16 @@ def table_of_rows(path: Path, rows: Iterable[Row], names: Iterable[str], *, spre
         note = f"skipped rows of empty cells: {len(gaps):,}, from {table.line_word} {gaps[0]}"
         return replace(table, notes=(*notes, note))
     return table
+
+
+def _header_index(head: list[Row], names: Collection[str]) -> int | None:
+    if all(len(cells) == 1 for _, cells in head[1:]):
+        texts = {line: cells[0] for line, cells in head}
+        first = head[0][0]
+        lines = [texts.get(line, "") for line in range(first, first + _HEAD_ROWS)]
+        if (index := lone_heading(lines, plain_names(names))) is not None:
+            return list(texts).index(first + index)
+    return find_header([cells for _, cells in head], names)
 
 
 def _filled_rows(rows: Iterable[Row], blank_rows: list[tuple[int, int]]) -> Iterator[Row]:

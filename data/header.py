@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from statistics import median_high
 
 from .labels import is_label
-from .table import plain_names
+from .table import plain_name, plain_names
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 SENTENCE_ENDS = tuple(".?!。？！؟")
+_TITLE_LINES = 6
 _LABELS_OR_HEADINGS = {"y", "n", "t", "f", "duplicate"}
 
 
@@ -33,6 +34,20 @@ def find_header(rows: list[list[str]], names: Iterable[str]) -> int | None:
         if _is_data(row, below):
             return None
         return index if known_counts[index] or _heads_values(row, below) else None
+    return None
+
+
+def lone_heading(lines: list[str], known: set[str]) -> int | None:
+    """The index of the line that is the known heading of a table's only column.
+
+    Any text could be a title, so only comments, and lines that an empty one sets apart, may stand above it.
+    """
+    for index, line in enumerate(lines[:_TITLE_LINES]):
+        if plain_name(line) in known:
+            above = [line.strip().strip('"') for line in lines[:index]]
+            is_set_apart = len(plain_name(line)) > 2 and above[-1:] == [""]
+            is_title = is_set_apart and not any(line.endswith("?") for line in above)
+            return index if is_title or all(line.startswith(("#", "sep=")) for line in above if line) else None
     return None
 
 

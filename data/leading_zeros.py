@@ -12,10 +12,9 @@ from zipfile import BadZipFile, ZipFile
 
 # A format's parts: a colour, a locale or padding; quoted or escaped text; any other character.
 _PART = re.compile(r'\[[^]]*]|_.|"([^"]*)"|\\(.)|(.)')
-_DIGIT = None
 
 _Pattern = list[str | None]
-"""Fixed texts, and _DIGIT for each digit."""
+"""Fixed texts, and None for each digit."""
 
 
 def show_leading_zeros(workbook: bytes, sheet_name: str, values: list[list[Any]]) -> None:
@@ -51,8 +50,8 @@ def _pattern(code: str) -> _Pattern | None:
     for quoted, escaped, plain in _PART.findall(code.split(";")[0]):
         if plain and plain not in "0-/() ":
             return None
-        pattern.append(_DIGIT if plain == "0" else quoted + escaped + plain)
-    return pattern if pattern.count(_DIGIT) > 1 else None
+        pattern.append(None if plain == "0" else quoted + escaped + plain)
+    return pattern if pattern.count(None) > 1 else None
 
 
 def _sheet_part(parts: ZipFile, name: str) -> str:
@@ -80,7 +79,7 @@ def _column_index(letters: str) -> int:
 
 def _filled_in(pattern: _Pattern, number: int) -> str:
     """The first place takes all digits that the format has no room for."""
-    places = pattern.count(_DIGIT)
+    places = pattern.count(None)
     digits = str(number).zfill(places)
     pieces = iter([digits[: 1 - places], *digits[1 - places :]])
-    return "".join(next(pieces) if part is _DIGIT else part for part in pattern)
+    return "".join(next(pieces) if part is None else part for part in pattern)

@@ -15,7 +15,7 @@ from .columns import check_first_row_is_data, chosen_roles, likeliest_texts, nam
 from .formats import uncompressed_name
 from .ids import ID_NAMES, filled_cells, find_id, read_ids
 from .limits import CELL_TOO_LONG, MAX_CELL_CHARACTERS, check_size
-from .opening import opened, text_lines
+from .opening import is_full_of_zeros, opened, text_lines
 from .reader import read_table
 from .table import Table, plain_name, plain_names
 
@@ -95,7 +95,7 @@ def _lines(path: Path, names: Sequence[str]) -> Table | None:
     filled = [line for line in lines if line]
     headings = plain_names([*names, *_LIST_ID_NAMES])
     has_header = any(len(headings & plain_names(re.split("[,;|\t]", line))) > 1 for line in filled[:_HEADER_LINES])
-    if not filled or has_header or all("\t" in line for line in filled) or "\0" in filled[0]:
+    if not filled or has_header or all("\t" in line for line in filled) or is_full_of_zeros(filled[0]):
         return None
     check_size(path, rows=len(lines))
     if max(map(len, lines)) > MAX_CELL_CHARACTERS:

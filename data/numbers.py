@@ -19,7 +19,7 @@ def read_amounts(cells: pa.ChunkedArray) -> np.ndarray:
 
     Each cell is judged alone, so that a row gets the same value in any table.
     """
-    cells = pc.utf8_lower(cells)
+    cells = pc.utf8_lower(pc.utf8_normalize(cells, "NFKC"))
     cells = pc.if_else(pc.match_substring_regex(cells, AMOUNT), cells, "")
     is_price = pc.match_substring_regex(cells, _CURRENCY)
     cells = pc.replace_substring_regex(cells, rf"{_CURRENCY}|['\pZ]", "")

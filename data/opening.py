@@ -64,6 +64,11 @@ def text_lines(path: Path, stream: IO[bytes]) -> Iterator[str]:
         ) from error
 
 
+def is_full_of_zeros(line: str) -> bool:
+    """UTF-16 without a byte order mark decodes as UTF-8, with a zero beside each letter."""
+    return line.count("\0") > len(line) / 4
+
+
 def _only_member(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     # macOS adds hidden files to the archives that it makes.
     members = [

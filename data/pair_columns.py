@@ -174,12 +174,16 @@ def _check_label_is_no_constant(table: Table, found: PairColumns) -> None:
 
 
 def _texts_error(table: Table, candidates: list[int], labels: list[int] | None) -> InputError:
+    """`labels` is None where none is needed."""
     cause = "cannot tell which two columns hold the texts" if candidates[2:] else "has no two text columns"
     pool = candidates if candidates[1:] else [c for c in worded_columns(table) if c not in (labels or [])]
-    example = [*typed(table, likeliest_texts(table, pool, 2)), *["TEXT1", "TEXT2"][len(pool) :]]
-    if labels is not None:
-        example.append(_likeliest_label(table, labels))
-    return _choice_error(table, cause, example)
+    if len(pool) < 2:
+        return table.error(f"{cause}. {table.listing()} If two of these are the texts, name them with --columns.")
+    first, second = likeliest_texts(table, pool, 2)
+    if labels == []:
+        return _label_error(table, ((first,), (second,)), [])
+    label = [_likeliest_label(table, labels)] if labels else []
+    return _choice_error(table, cause, [*typed(table, [first, second]), *label])
 
 
 def _label_error(table: Table, texts: Texts, labels: list[int]) -> InputError:
@@ -204,7 +208,7 @@ def _likeliest_label(table: Table, labels: list[int]) -> str:
         cells = table.sample(column)
         return all(map(is_label, cells)) and len(set(cells)) > 1
 
-    return [*typed(table, sorted(labels, key=is_usable, reverse=True)), "LABEL"][0]
+    return typed(table, [max(labels, key=is_usable)])[0]
 
 
 def _choice_error(table: Table, cause: str, example: list[str]) -> InputError:

@@ -83,4 +83,6 @@ def _title(table: Table) -> tuple[int, ...]:
 def _public_id_name(table: Table) -> str:
     """Jira and GitHub also export an id of their own, which their users never see."""
     is_github = table.is_json and table.named("title") and table.named("body", "state", "url", "created_at")
-    return "number" if is_github else _JIRA_KEY
+    if is_github:
+        return "number"
+    return "Key" if table.named("Summary") and not table.named(_JIRA_KEY) else _JIRA_KEY

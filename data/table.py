@@ -69,7 +69,8 @@ class Table:
         header = self.header and ["" if column in columns else name for column, name in enumerate(self.header)]
         kept = [blank if column in columns else cells for column, cells in enumerate(self.columns)]
         typed = {column: cells for column, cells in self.typed.items() if column not in columns}
-        return replace(self, header=header, columns=kept, typed=typed)
+        unreadable = {column: cells for column, cells in self.unreadable.items() if column not in columns}
+        return replace(self, header=header, columns=kept, typed=typed, unreadable=unreadable)
 
     def is_nested(self, column: int) -> bool:
         """Whether the file has lists or objects here, which the column's text only sums up."""

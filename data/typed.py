@@ -12,7 +12,7 @@ from .table import Table, Unreadable
 
 LIST_SEPARATOR = ", "
 # An object such as GitHub's author or label is known by the first of these keys that it has.
-_NAMING_KEYS = ("login", "name", "displayName", "title", "text", "body", "value", "key")
+_NAMING_KEYS = ("login", "name", "displayName", "title", "text", "body")
 _NO_TEXT = "holds bytes or vectors, not UTF-8 text."
 _TEXT = pa.large_string()
 

@@ -2,7 +2,7 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -19,7 +19,7 @@ from .table import Table, Unreadable
 _NOTE_ROWS = 20
 
 
-def read_workbook(path: Path, stream: IO[bytes], suffix: str, names: Iterable[str]) -> Table:
+def read_workbook(path: Path, stream: IO[bytes], suffix: str, names: Collection[str]) -> Table:
     content = stream.read()
     # Calamine cannot list the merged cells of an OpenDocument sheet.
     has_merges = suffix != ".ods"

@@ -277,6 +277,9 @@ def test_a_note_under_no_heading_is_no_text_and_hides_no_id(save):
     [
         ("question\nWhy?\n\nHow?\n\n", ["Why?", "", "How?"]),
         ('question\n""\nWhy?\n""\n', ["", "Why?", ""]),
+        ("# Exported: today, at noon\nsep=,\nquestion\nWhy?\n", ["Why?"]),
+        ("My report\n\nquestion\nWhy?\n", ["Why?"]),
+        ("Answer\nQuestion\nWhy?\n", ["Answer", "Question", "Why?"]),
         ('question\nA; b\nC, d\n"E, f"\n', ["A; b", "C, d", "E, f"]),
     ],
 )

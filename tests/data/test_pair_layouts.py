@@ -118,6 +118,11 @@ def test_fields(form, save, read_rows):
     assert np.isnan(new.fields[2].left).all() and "lacks fields" in new.understood[-1]
 
 
+def test_the_order_of_the_columns_does_not_change_the_texts(save, read_rows):
+    table = listings("{side}_{name}")
+    assert read_rows(save("a.csv", table)) == read_rows(save("b.csv", [row[::-1] for row in table]))
+
+
 def test_only_fields_that_both_tables_have(save, read_rows):
     train = save("train.csv", listings("{side}_{name}"))
     test = save("test.csv", listings("{side}_{name}", ["name", "price"]))
@@ -125,7 +130,7 @@ def test_only_fields_that_both_tables_have(save, read_rows):
     assert read_rows(train, test)[1] == ("Red 1", "White 1", 1)
 
 
-@pytest.mark.parametrize(("extra", "fields"), [("qid", []), ("label", []), ("views", ["views", "question"])])
+@pytest.mark.parametrize(("extra", "fields"), [("qid", []), ("label", []), ("views", ["question", "views"])])
 def test_two_usual_texts_stay_the_texts(extra, fields, save, rows, read_rows):
     header = (f"{extra}1", f"{extra}2", "question1", "question2", "is_duplicate")
     train = save("train.csv", [header, *((n, n + 1, *row) for n, row in enumerate(rows))])

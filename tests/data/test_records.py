@@ -120,3 +120,10 @@ def test_unclear_dates_are_not_guessed(save):
     records = read_records(save("a.csv", "id,title,date\n1,Why?,03/02/2026\n"), None)
     assert np.isnan(records.created).all() and fields(records) == {"date": ["03/02/2026"]}
     assert "dates are not used (line 2: '03/02/2026'" in records.understood
+
+
+def test_long_html_loses_no_word(save):
+    words = [f"w{number}" for number in range(9000)]
+    body = "".join(f"<p class='x'>{word}</p>" for word in words)
+    records = read_records(save("a.csv", [("Id", "Title", "Body"), (1, "Why?", body)]), None)
+    assert records.bodies[0].as_py().split("\n") == words
