@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ..errors import InputError
 from .neural.batching import EMPTY, Sequences, bucketed, ladder, of_equal_length
-from .neural.checkpoint import read_architecture
+from .neural.checkpoint import read_architecture, runs_on_torch
 from .neural.device import has_int8
 from .neural.frozen import frozen_bert
 from .neural.recipe import Recipe, read_recipe
@@ -53,13 +53,20 @@ class Encoder:
         if self._recipe.pooling not in _POOLINGS:
             raise InputError(f"the pretrained model pools by '{self._recipe.pooling}'. Known: {', '.join(_POOLINGS)}.")
         self._limit = min(max_tokens or _MOST_TOKENS, self._recipe.max_tokens or shape.positions, shape.positions)
-        self._pieces, self._threads = WordPieces(folder, threads), threads
-        # The runtimes round differently, and what was stored without a recipe was trained on TensorFlow's vectors.
-        self._sums = None if recipe else frozen_bert(folder, "sums", threads, precision)
-        if recipe:
+        self._pieces, self._sums = WordPieces(folder, threads), None
+        if recipe is None:
+            # The runtimes round differently, and what was stored without a recipe learnt from TensorFlow's vectors.
+            self._sums = frozen_bert(folder, "sums", threads, precision)
+        elif runs_on_torch(folder):
+            from .neural.torch_model import TorchModel
+
+            self._tokens = model = TorchModel(folder, threads, precision)
+            self._batch_tokens, self._batches_at_once = model.batch_tokens, 1
+        else:
             from .neural.onnx_bert import OnnxBert
 
-            self._tokens = OnnxBert(folder, int8=precision == "auto" and has_int8())
+            self._tokens = OnnxBert(folder, self._pieces, int8=precision == "auto" and has_int8())
+            self._batch_tokens, self._batches_at_once = _TILE_TOKENS, threads
 
     def embed(self, texts: pa.Array, singly: bool = False, role: Role = "query") -> np.ndarray:
         """A float32 unit vector for each text, whatever the other texts are.
@@ -88,14 +95,15 @@ class Encoder:
         vectors = np.empty((len(pieces.lengths), self.dimensions), np.float32)
 
         def fill(rows: np.ndarray) -> None:
-            tokens = self._tokens(self._pieces.framed(pieces[rows]))
+            tokens = self._tokens(pieces[rows])
             vectors[rows] = _POOLINGS[self._recipe.pooling](tokens[:, unpooled:])
 
-        batches = of_equal_length(pieces.lengths + _SPECIAL_TOKENS, _TILE_TOKENS)
-        if len(batches) == 1:
-            fill(batches[0])
+        batches = of_equal_length(pieces.lengths + _SPECIAL_TOKENS, self._batch_tokens)
+        if min(len(batches), self._batches_at_once) == 1:
+            for rows in batches:
+                fill(rows)
         else:
-            with ThreadPoolExecutor(self._threads) as pool:
+            with ThreadPoolExecutor(self._batches_at_once) as pool:
                 list(pool.map(fill, batches))
         return vectors
 

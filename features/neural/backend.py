@@ -14,12 +14,13 @@ if "keras" not in sys.modules and (asked := os.environ.get("KERAS_BACKEND", ""))
 
 with environment(KERAS_BACKEND="tensorflow", TF_CPP_MIN_LOG_LEVEL=os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2")):
     import keras
-    from keras import ops
 
     if (chosen := keras.backend.backend()) != "tensorflow":
         raise InputError(
             f"qastack's networks need Keras on TensorFlow, and here it already runs on {chosen}. {_REMEDY}"
         )
     import tensorflow as tf
+
+ops = keras.ops
 
 __all__ = ["keras", "ops", "tf"]

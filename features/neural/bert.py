@@ -9,12 +9,11 @@ from .backend import keras, ops
 from .checkpoint import Architecture, read_architecture, read_weights
 from .linear import Linear, product, weight
 from .runtime import Precision, Tensor
+from .wordpieces import SHARED_GAIN
 
 Weights = Mapping[str, np.ndarray]
 # Finite, so that a query with nothing to attend to still gives numbers.
 HIDDEN = -1e9
-# The mark starts from zero, so it must learn faster than the pretrained weights.
-_SHARED_GAIN = 3.0
 
 
 class _Normalization(keras.Layer):
@@ -80,7 +79,7 @@ class Bert(keras.Layer):
             ops.take(self.words, inputs["ids"], axis=0)
             + ops.take(self.positions, inputs["positions"], axis=0)
             + ops.take(self.types, ops.minimum(inputs["types"], self.types.shape[0] - 1), axis=0)
-            + ops.cast(inputs["shared"], "float32")[..., None] * self.shared * _SHARED_GAIN
+            + ops.cast(inputs["shared"], "float32")[..., None] * self.shared * SHARED_GAIN
         )
         owners = inputs["owners"]
         mask = ops.where(owners[:, None, :, None] == owners[:, None, None, :], 0.0, HIDDEN)

@@ -1,26 +1,34 @@
-"""Finding and reading a pretrained BERT."""
+"""Finding and reading a pretrained encoder."""
 
 import json
-import shutil
-import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import xxhash
 
 from ...errors import InputError
 from ...steps.progress import Progress
+from .device import has_transformers, torch_has_gpu
 from .download import DownloadError, download
+from .flat_folder import flat_folder
 from .recipe import DECLARING_FILES, RECIPE_FILE, declared_recipe
 
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 _VOCABULARIES = ("tokenizer.json", "vocab.txt")
 _SMALL_FILES = (_CONFIG, *_VOCABULARIES, "tokenizer_config.json")
+# What `transformers` can turn into the files above, for a model that lacks those.
+_OLDER_FILES = {
+    _WEIGHTS: ("pytorch_model.bin",),
+    _VOCABULARIES[0]: ("spm.model", "sentencepiece.bpe.model", "spiece.model", "vocab.json", "merges.txt"),
+}
+_PLAIN_BERT = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
+# RoBERTa's kin keep two positions for padding, and put one more special token in a pair than BERT does.
+_RESERVED_POSITIONS = 3
 _RECIPE_SECONDS = 5
 _REMEDY = (
-    f"Name a folder that holds a BERT's {_CONFIG}, {_WEIGHTS} and {_VOCABULARIES[0]}, "
+    f"Name a folder that holds an encoder's {_CONFIG}, {_WEIGHTS} and {_VOCABULARIES[0]}, "
     "or go on without a pretrained model with --config fast."
 )
 
@@ -33,28 +41,44 @@ class Architecture:
     intermediate: int
     positions: int
     epsilon: float
+    oddity: str | None
+    """What makes it other than a plain BERT, if anything does."""
+    is_bare: bool
+    """Whether it was published without a head."""
 
 
 def read_architecture(folder: Path) -> Architecture:
     try:
         config = json.loads((folder / _CONFIG).read_text(encoding="utf-8"))
-        for key, needed in (
-            ("model_type", "bert"),
-            ("hidden_act", "gelu"),
-            ("position_embedding_type", "absolute"),
-        ):
-            if config.get(key, needed) != needed:
-                raise InputError(f"the model in {folder} is not a plain BERT: its {key} is '{config[key]}'. {_REMEDY}")
+        oddities = [
+            f"its {key} is '{config[key]}'" for key, plain in _PLAIN_BERT.items() if config.get(key, plain) != plain
+        ]
+        # The second names are DistilBERT's.
         return Architecture(
-            layers=config["num_hidden_layers"],
-            heads=config["num_attention_heads"],
-            hidden=config["hidden_size"],
-            intermediate=config["intermediate_size"],
-            positions=config["max_position_embeddings"],
+            layers=config.get("n_layers") or config["num_hidden_layers"],
+            heads=config.get("n_heads") or config["num_attention_heads"],
+            hidden=config.get("dim") or config["hidden_size"],
+            intermediate=config.get("hidden_dim") or config["intermediate_size"],
+            positions=config["max_position_embeddings"] - (_RESERVED_POSITIONS if oddities else 0),
             epsilon=config.get("layer_norm_eps", 1e-12),
+            oddity=oddities[0] if oddities else None,
+            is_bare=any(name.endswith("Model") for name in config.get("architectures") or []),
         )
-    except (OSError, ValueError, KeyError, AttributeError) as error:
-        raise InputError(f"{folder / _CONFIG} does not describe a BERT ({error!r}). {_REMEDY}") from error
+    except (OSError, ValueError, KeyError, AttributeError, TypeError) as error:
+        raise InputError(f"{folder / _CONFIG} does not describe an encoder ({error!r}). {_REMEDY}") from error
+
+
+def require_transformers(reason: str) -> None:
+    if not has_transformers():
+        raise InputError(f'{reason}, so it needs PyTorch and transformers: pip install "qastack[transformers]".')
+
+
+def runs_on_torch(folder: Path) -> bool:
+    """Any model does where PyTorch has a GPU. Elsewhere only one that is not a plain BERT does."""
+    if oddity := read_architecture(folder).oddity:
+        require_transformers(f"the model in {folder} is not a plain BERT ({oddity})")
+        return True
+    return torch_has_gpu()
 
 
 def read_weights(folder: Path) -> dict[str, np.ndarray]:
@@ -74,26 +98,53 @@ def locate(name_or_folder: str | Path, progress: Progress | None = None, deadlin
     A name on the Hugging Face hub is downloaded only the first time, and not past `deadline`, which is a reading of
     `time.monotonic`.
     """
-    from safetensors import SafetensorError, safe_open
-
     folder, name = Path(name_or_folder).expanduser(), str(name_or_folder)
     if folder.is_dir():
-        name = folder.resolve().name
+        folder = folder.resolve()
+        name = folder.name
     else:
         folder = _from_hub(name, progress or Progress(), deadline)
     if missing := _missing(folder):
         raise InputError(f"the pretrained model '{name_or_folder}' lacks {', '.join(missing)}. {_REMEDY}")
-    read_architecture(folder)
+    runs_on_torch(folder)
+    if (folder / _WEIGHTS).is_file():
+        _check_weights(folder / _WEIGHTS)
+    if (folder / RECIPE_FILE).is_file():
+        return folder
+    recipe = declared_recipe(folder, name)
+    files = _present(folder, [*_SMALL_FILES, _WEIGHTS])
+    if older := _present(folder, _older_files(folder)):
+        require_transformers(f"the pretrained model '{name_or_folder}' has only {older[0].name}")
+        from .torch_model import convert
+
+        return flat_folder(files + older, recipe, lambda target: convert(folder, target))
+    return flat_folder(files, recipe)
+
+
+def _check_weights(path: Path) -> None:
+    from safetensors import SafetensorError, safe_open
+
     try:
-        safe_open(folder / _WEIGHTS, "numpy")
+        safe_open(path, "numpy")
     except SafetensorError as error:
-        raise InputError(f"{folder / _WEIGHTS} is damaged ({error}). {_REMEDY}") from error
-    return folder if (folder / RECIPE_FILE).is_file() else _with_recipe(folder.resolve(), name)
+        raise InputError(f"{path} is damaged ({error}). {_REMEDY}") from error
+
+
+def _present(folder: Path, names: Iterable[str]) -> list[Path]:
+    return [folder / name for name in names if (folder / name).is_file()]
+
+
+def _absent(folder: Path) -> list[str]:
+    return [names[0] for names in ((_CONFIG,), (_WEIGHTS,), _VOCABULARIES) if not _present(folder, names)]
+
+
+def _older_files(folder: Path) -> list[str]:
+    """The names of those that could stand in for this model's absent files."""
+    return [older for name in _absent(folder) for older in _OLDER_FILES.get(name, ())]
 
 
 def _missing(folder: Path) -> list[str]:
-    choices = [(_CONFIG,), (_WEIGHTS,), _VOCABULARIES]
-    return [names[0] for names in choices if not any((folder / name).is_file() for name in names)]
+    return [name for name in _absent(folder) if not _present(folder, _OLDER_FILES.get(name, ()))]
 
 
 def _local_copy(name: str) -> Path | None:
@@ -120,12 +171,14 @@ def _from_hub(name: str, progress: Progress, deadline: float | None) -> Path:
         return folder
     progress.say(f"Downloading {name} from Hugging Face. This is needed only once")
     try:
-        # The small files first, so that a model of another kind is refused before its weights are fetched.
+        # The small files first, so that a model that cannot run here is refused before its weights are fetched.
         download(name, [*_SMALL_FILES, *DECLARING_FILES], progress, deadline)
         if not (folder := _local_copy(name)):
             raise DownloadError(f"it has no {_CONFIG}")
-        read_architecture(folder)
+        runs_on_torch(folder)
         download(name, [_WEIGHTS], progress, deadline)
+        if older := _older_files(folder):
+            download(name, older, progress, deadline)
     except DownloadError as error:
         raise InputError(
             f"the pretrained model '{name}' is not a folder, has no local copy, and could not be downloaded "
@@ -141,32 +194,3 @@ def _try_to_add_recipe_files(name: str, progress: Progress, deadline: float | No
         download(name, list(DECLARING_FILES), progress, min(deadline or soon, soon))
     except DownloadError:
         progress.say(f"Could not ask Hugging Face how {name} pools its tokens. Using the local copy as it is")
-
-
-def _with_recipe(source: Path, name: str) -> Path:
-    """A folder of links to the model's files, beside its recipe. The source may be read-only, and is not ours."""
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    recipe = declared_recipe(source, name).as_json()
-    files = [source / file for file in (*_SMALL_FILES, _WEIGHTS) if (source / file).is_file()]
-    versions = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    folder = Path(HF_ASSETS_CACHE, "qastack", xxhash.xxh3_64_hexdigest(f"{versions}{recipe}".encode()))
-    if folder.is_dir():
-        return folder
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=folder.parent))
-    except OSError:  # A read-only home.
-        draft = folder = Path(tempfile.mkdtemp(prefix="qastack-model-"))
-    for file in files:
-        try:
-            (draft / file.name).symlink_to(file)
-        except OSError:  # Windows allows links only in its developer mode.
-            shutil.copyfile(file, draft / file.name)
-    (draft / RECIPE_FILE).write_text(recipe, encoding="utf-8")
-    draft.chmod(0o755)
-    try:
-        draft.rename(folder)
-    except OSError:  # Another process was quicker.
-        shutil.rmtree(draft)
-    return folder

@@ -1,13 +1,17 @@
-"""What this machine offers a network, found without loading TensorFlow into this process."""
+"""What this machine offers a network, found without loading TensorFlow or PyTorch into this process."""
 
 import os
 import shutil
 import subprocess
 import sys
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
-_COUNT_GPUS = "import tensorflow as tf; print(len(tf.config.list_physical_devices('GPU')))"
+_COUNT_GPUS = {
+    "tensorflow": "import tensorflow as tf; print(len(tf.config.list_physical_devices('GPU')))",
+    "torch": "import torch; print(torch.cuda.device_count() * torch.cuda.is_available())",
+}
 
 
 @cache
@@ -43,8 +47,20 @@ def seen_gpu() -> str | None:
 
 
 @cache
+def _can_use_gpu(library: str) -> bool:
+    return bool(seen_gpu()) and _output_lines(sys.executable, "-c", _COUNT_GPUS[library])[-1:] not in ([], ["0"])
+
+
+def has_transformers() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
+
+
+def torch_has_gpu() -> bool:
+    return has_transformers() and _can_use_gpu("torch")
+
+
 def has_usable_gpu() -> bool:
-    return bool(seen_gpu()) and _output_lines(sys.executable, "-c", _COUNT_GPUS)[-1:] not in ([], ["0"])
+    return torch_has_gpu() or _can_use_gpu("tensorflow")
 
 
 def describe_device() -> str:

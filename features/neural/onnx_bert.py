@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
+from .batching import Sequences
 from .checkpoint import Architecture, read_architecture, read_weights
 from .environment import environment
+from .wordpieces import WordPieces
 
 # By default the runtime reports on its use to Microsoft.
 with environment(ORT_DISABLE_TELEMETRY="1"):
@@ -96,7 +98,8 @@ class _Graph:
 class OnnxBert:
     """A call runs on one thread, and several threads may call at once."""
 
-    def __init__(self, folder: Path, int8: bool) -> None:
+    def __init__(self, folder: Path, pieces: WordPieces, int8: bool) -> None:
+        self._pieces = pieces
         shape, weights = read_architecture(folder), read_weights(folder)
         self._words = weights["embeddings.word_embeddings.weight"]
         first_type = weights["embeddings.token_type_embeddings.weight"][0].astype(np.float32)
@@ -108,7 +111,8 @@ class OnnxBert:
         model = _Graph(weights, shape, int8).serialized()
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
-    def __call__(self, ids: np.ndarray) -> np.ndarray:
+    def __call__(self, texts: Sequences) -> np.ndarray:
         """The last layer's tokens, for texts of one length: there is no padding, and so no mask."""
+        ids = self._pieces.framed(texts)
         embedded = self._words[ids].astype(np.float32) + self._positions[: ids.shape[1]]
         return np.asarray(self._session.run(None, {"embedded": embedded})[0])

@@ -3,21 +3,25 @@
 import json
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from tokenizers import Tokenizer, set_max_threads
+import tokenizers
+from tokenizers import Tokenizer
 
 from ...errors import InputError
 from .batching import EMPTY, Sequences, Tile
 
+# The mark on tokens that both texts have starts from zero, so it must learn faster than the pretrained weights.
+SHARED_GAIN = 3.0
 # Bounds the tokenizer's memory: its results are far larger than their ids.
 _TEXTS_AT_ONCE = 8192
 # Far more than any BERT's positions can hold; the rest of a text need not be tokenised.
 _CHARACTERS = 10_000
 
 
-def _read_tokenizer(folder: Path) -> Tokenizer:
+def _read_tokenizer(folder: Path) -> Any:
     if (folder / "tokenizer.json").is_file():
         return Tokenizer.from_file(str(folder / "tokenizer.json"))
     from tokenizers.models import WordPiece
@@ -26,19 +30,30 @@ def _read_tokenizer(folder: Path) -> Tokenizer:
 
     settings = folder / "tokenizer_config.json"
     lowercase = not settings.is_file() or json.loads(settings.read_bytes()).get("do_lower_case", True)
-    tokenizer = Tokenizer(WordPiece(str(folder / "vocab.txt")))
+    lines = (folder / "vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    vocabulary = {piece: number for number, piece in enumerate(lines)}
+    tokenizer = Tokenizer(WordPiece(vocabulary, unk_token="[UNK]"))
     tokenizer.normalizer, tokenizer.pre_tokenizer = BertNormalizer(lowercase=lowercase), BertPreTokenizer()
     return tokenizer
 
 
+def _ready(tokenizer: Any, threads: int) -> Any:
+    """Without padding or a cut. `transformers` holds `tokenizers` below 1, which has another interface."""
+    if tokenizers.__version__.startswith("0."):
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+    tokenizers.set_max_threads(threads)
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
+
+
 class WordPieces:
     def __init__(self, folder: Path, threads: int = 1) -> None:
-        set_max_threads(threads)
-        tokenizer = _read_tokenizer(folder)
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = _ready(_read_tokenizer(folder), threads)
         # Some multilingual BERTs come with XLM-R's vocabulary.
         self._start, self._separator = self._special("[CLS]", "<s>"), self._special("[SEP]", "</s>")
+        self.unknown = self._special("[UNK]", "<unk>")
 
     def _special(self, *names: str) -> int:
         for name in names:
@@ -55,11 +70,6 @@ class WordPieces:
             ids.append(np.fromiter(chain.from_iterable(pieces), np.int32))
             lengths.extend(map(len, pieces))
         return Sequences.split(np.concatenate(ids), np.array(lengths, np.int64))[coded.indices.to_numpy()]
-
-    @property
-    def unknown(self) -> int:
-        """The id of a piece that is not in the vocabulary."""
-        return self._special("[UNK]", "<unk>")
 
     def framed(self, texts: Sequences) -> np.ndarray:
         """`[CLS] text [SEP]` in a row for each of these texts, which are all of one length."""

@@ -62,8 +62,9 @@ def cross_encoder_batch_size(rows: int) -> int:
     return 64 if repays_compiling(rows) else 32
 
 
-def cross_encoder_learning_rate(rows: int) -> float:
-    return 2e-4 if rows > FEW_ROWS else 1e-4
+def cross_encoder_learning_rate(rows: int, hidden: int) -> float:
+    """Lower for a wider model: 768 units get the 0.00005 and 0.000025 that are usual for BERT and RoBERTa."""
+    return (2e-4 if rows > FEW_ROWS else 1e-4) * min(1.0, (384 / hidden) ** 2)
 
 
 def word_epochs(rows: int) -> float:

@@ -4,20 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 
-from ...features.neural.backend import keras, ops
 from ...features.neural.batching import EMPTY, Sequences, Tile
-from ...features.neural.linear import freeze
-from ...features.neural.runtime import Tensor, compiled, gradients
 from ..learner import Batch, Context, State, nested, under
 from ..scaling import Scaler
 from . import plan
 from .rows import probabilities, side_by_side, sides_of
 
-Inputs = Mapping[str, Tensor]
+Inputs = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -36,38 +34,26 @@ class TokenRows:
         return [self.texts[rows + count * swapped], self.texts[rows + count * ~swapped]]
 
 
-class _Adam:
-    """AdamW with a clipped gradient. Keras's own takes longer to trace than a small fit takes to run."""
+class Network(Protocol):
+    """A network in one library. It reads what its learner lays out, and each slot's `dense` features."""
 
-    def __init__(self, variables: list[keras.Variable]) -> None:
-        self.variables = variables
-        self.means, self.squares = (
-            [keras.Variable(np.zeros(variable.shape, np.float32)) for variable in variables] for _ in range(2)
-        )
+    def learn(self, inputs: Inputs, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
+        """One step of AdamW on the sum of each slot's log loss times its share."""
 
-    def apply(self, found: list[Tensor], rate: Tensor, step: Tensor) -> None:
-        clip = ops.rsqrt(ops.maximum(sum(ops.sum(gradient * gradient) for gradient in found), 1.0))
-        unbiased_rate = rate * ops.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-        decay = 1 - rate * plan.WEIGHT_DECAY
-        for variable, gradient, mean, square in zip(self.variables, found, self.means, self.squares, strict=True):
-            gradient = gradient * clip
-            new_mean = 0.9 * mean.value + 0.1 * gradient
-            new_square = 0.99 * square.value + 0.01 * gradient * gradient
-            mean.assign(new_mean)
-            square.assign(new_square)
-            variable.assign(decay * variable.value - unbiased_rate * new_mean * ops.rsqrt(new_square + 1e-14))
+    def finish(self) -> None:
+        """From here on it only predicts."""
 
+    def logits(self, inputs: Inputs) -> np.ndarray:
+        """A row for each slot. Unused slots at the end may be left out."""
+        ...
 
-def _log_losses(logits: Tensor, targets: Tensor) -> Tensor:
-    """With one logit a target is a probability. With several it is the number of a class."""
-    if logits.shape[1] == 1:
-        return ops.softplus(logits[:, 0]) - targets * logits[:, 0]
-    chosen = ops.one_hot(ops.cast(targets, "int32"), logits.shape[1])
-    return ops.logsumexp(logits, axis=1) - ops.sum(chosen * logits, axis=1)
+    def state(self) -> State: ...
+
+    def restore(self, state: State) -> None: ...
 
 
 class NetworkLearner(ABC):
-    """A learner on `network(inputs)`, which gives the logits of each slot of a tile."""
+    """Turns rows into tiles for its network, and the logits into probabilities."""
 
     handles_classes = True
     form: str
@@ -76,7 +62,6 @@ class NetworkLearner(ABC):
     """How many texts a row has."""
     epochs: float
     learning_rate: float
-    xla = True
 
     def __init__(self, context: Context, swap: bool) -> None:
         self.context, self.swap = context, swap
@@ -88,7 +73,7 @@ class NetworkLearner(ABC):
     def token_limit(self, lengths: np.ndarray) -> int: ...
 
     @abstractmethod
-    def build(self, rows: int, limit: int, dense_columns: int, rng: np.random.Generator) -> keras.Layer:
+    def build(self, rows: int, limit: int, dense_columns: int, rng: np.random.Generator) -> Network:
         """Settle what follows from the number of training rows, and give the untrained network."""
 
     @abstractmethod
@@ -127,17 +112,8 @@ class NetworkLearner(ABC):
         self.sides = sides_of(batch.texts, self.form)
         texts = self._encoded(batch)
         self._shape = len(batch), self.token_limit(texts.lengths)
-        network = self.build(*self._shape, self._scaler.width, rng)
+        self._network = self.build(*self._shape, self._scaler.width, rng)
         tokens = self.cut(texts)
-        optimizer = _Adam(network.trainable_variables)
-
-        def learn(inputs: Inputs, targets: Tensor, shares: Tensor, rate: Tensor, step: Tensor) -> None:
-            def loss() -> Tensor:
-                return ops.sum(shares * _log_losses(network(inputs), targets))
-
-            optimizer.apply(gradients(loss, optimizer.variables), rate, step)
-
-        learn_compiled = compiled(learn, self.xla)
         steps = self._schedule(tokens.widths, rng)
         # Every row weighs the same, however full its tile.
         share = np.float32(1 / np.mean([(tile.rows != EMPTY).sum() for tile, _ in steps]))
@@ -147,31 +123,23 @@ class NetworkLearner(ABC):
             rate = self.learning_rate * plan.rate_share(done)
             rows = tile.rows.ravel()
             inputs = self._inputs(tile, tokens, batch.dense, swapped)
-            clock = np.array(rate, np.float32), np.array(number + 1, np.float32)
-            learn_compiled(inputs, targets[rows], (rows != EMPTY) * share, *clock)
+            self._network.learn(inputs, targets[rows], (rows != EMPTY) * share, rate)
             if number % 4 == 0:
                 self.context.progress(done)
-        self._adopt(network)
-
-    def _adopt(self, network: keras.Layer) -> None:
-        freeze(network)
-        self._variables = network.trainable_variables
-        self._logits = compiled(network.__call__, self.xla)
+        self._network.finish()
 
     def state(self) -> State:
         """What training leaves alone, such as the word vectors, is read from the same files again."""
-        variables = {str(number): variable.numpy() for number, variable in enumerate(self._variables)}
         sizes = {"shape": np.array(self._shape), "sides": np.array([self.sides])}
-        return nested("scale", self._scaler._asdict()) | nested("variable", variables) | sizes
+        return nested("scale", self._scaler._asdict()) | self._network.state() | sizes
 
     def restore(self, state: State) -> None:
         self._scaler = Scaler(**under("scale", state))
         self.sides = int(state["sides"][0]) if "sides" in state else 2
         rows, limit = state["shape"].tolist()
-        network = self.build(rows, limit, self._scaler.width, np.random.default_rng(0))
-        for number, variable in enumerate(network.trainable_variables):
-            variable.assign(state[f"variable.{number}"])
-        self._adopt(network)
+        self._network = self.build(rows, limit, self._scaler.width, np.random.default_rng(0))
+        self._network.restore(state)
+        self._network.finish()
 
     def predict(self, batch: Batch) -> np.ndarray:
         tokens = self.cut(self._encoded(batch))
@@ -179,6 +147,6 @@ class NetworkLearner(ABC):
         unswapped = np.zeros(len(batch), bool)
         for tile in self.prediction_tiles(tokens.widths):
             rows = tile.rows.ravel()
-            found = np.asarray(self._logits(self._inputs(tile, tokens, batch.dense, unswapped)))
-            logits[rows[rows != EMPTY]] = found[rows != EMPTY]
+            used = np.flatnonzero(rows != EMPTY)
+            logits[rows[used]] = self._network.logits(self._inputs(tile, tokens, batch.dense, unswapped))[used]
         return probabilities(logits)

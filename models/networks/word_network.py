@@ -17,6 +17,7 @@ from ...features.neural.runtime import Precision, Tensor, start
 from ..learner import Context
 from . import plan
 from .head import Head
+from .keras_network import KerasNetwork
 from .training import Inputs, NetworkLearner, TokenRows
 from .words import Vocabulary
 
@@ -139,13 +140,13 @@ class WordLearner(NetworkLearner):
     def token_limit(self, lengths: np.ndarray) -> int:
         return plan.word_limit(lengths, self._max_tokens)
 
-    def build(self, rows: int, limit: int, dense_columns: int, rng: np.random.Generator) -> keras.Layer:
+    def build(self, rows: int, limit: int, dense_columns: int, rng: np.random.Generator) -> KerasNetwork:
         self.epochs = self._epochs or plan.word_epochs(rows)
         self.xla = plan.repays_compiling(rows)
         self._widths = plan.word_widths(limit, rows)
         precision = Precision(self._floats if self.xla else "float32")
         sizes = self.sides, dense_columns, self.context.width, self._units, self._tuned_words
-        return _Network(self.body, self._vocabulary.vectors, *sizes, rng, precision)
+        return KerasNetwork(_Network(self.body, self._vocabulary.vectors, *sizes, rng, precision), self.xla)
 
     def training_tiles(self, widths: np.ndarray, rng: np.random.Generator) -> list[Tile]:
         typical = plan.mean_width(widths, self._widths)

@@ -5,11 +5,13 @@ import pyarrow as pa
 import pytest
 
 from qastack.errors import InputError
+from qastack.features.neural import checkpoint
 from qastack.features.neural.batching import EMPTY, Tile
 from qastack.features.neural.bert import Bert
 from qastack.features.neural.checkpoint import locate
 from qastack.features.neural.runtime import Precision
 from qastack.features.neural.wordpieces import WordPieces
+from qastack.features.pair_scores import PairScorer
 from qastack.features.sentence_embeddings import Encoder
 from qastack.jobs.answers.candidates import Candidates
 from qastack.jobs.answers.features import meaning
@@ -53,12 +55,7 @@ def test_matches_transformers_on_the_published_model(published):
     [
         ("model.safetensors", None, "lacks model.safetensors"),
         ("vocab.txt", None, "lacks tokenizer.json"),
-        (
-            "config.json",
-            json.dumps({"model_type": "roberta"}),
-            "not a plain BERT: its model_type is 'roberta'",
-        ),
-        ("config.json", "{", "does not describe a BERT"),
+        ("config.json", "{", "does not describe an encoder"),
         ("model.safetensors", "cut short", "is damaged"),
     ],
 )
@@ -70,6 +67,25 @@ def test_an_unusable_folder_is_explained(own_bert, name, content, message):
         (own_bert / name).write_text(content)
     with pytest.raises(InputError, match=f"{message}.*--config fast"):
         locate(own_bert)
+
+
+def configure(folder, **settings):
+    (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | settings))
+
+
+def test_another_architecture_asks_for_the_extra(own_bert, monkeypatch):
+    monkeypatch.setattr(checkpoint, "has_transformers", lambda: False)
+    configure(own_bert, model_type="roberta")
+    with pytest.raises(InputError, match=r"not a plain BERT \(its model_type is 'roberta'\).*qastack\[transformers\]"):
+        locate(own_bert)
+
+
+def test_a_sentence_model_scores_a_pair_by_its_cosine(own_bert):
+    configure(own_bert, architectures=["BertModel"])
+    queries, passages = pa.array(["w1", "w2 w3", "w1"]), pa.array(["w1", "w4", "w5 w6"])
+    encoder = Encoder(own_bert)
+    expected = (encoder.embed(queries) * encoder.embed(passages)).sum(axis=1)
+    np.testing.assert_allclose(PairScorer(own_bert).score(queries, passages), expected, atol=1e-6)
 
 
 def test_an_answers_meaning_is_its_own_cosine_whatever_was_remembered(files, own_bert, monkeypatch):
