@@ -16,7 +16,7 @@ from qastack.features.neural.recipe import read_recipe
 @pytest.fixture
 def hub(own_bert, tmp_path, monkeypatch):
     """Serves `own_bert` under any name. A request that is in `stalls` is never answered to its end."""
-    hub, over = SimpleNamespace(stalls=[], requests=[], lines=[]), Event()
+    hub, over = SimpleNamespace(stalls=[], is_mirror=False, requests=[], lines=[]), Event()
     hub.say = hub.lines.append
 
     class Handler(BaseHTTPRequestHandler):
@@ -28,7 +28,7 @@ def hub(own_bert, tmp_path, monkeypatch):
             exists = (own_bert / name).is_file()
             content = (own_bert / name).read_bytes() if exists else b""
             self.send_response(200 if exists else 404)
-            self.send_header("X-Error-Code", "" if exists else "EntryNotFound")
+            self.send_header("X-Error-Code", "" if exists or hub.is_mirror else "EntryNotFound")
             self.send_header("X-Repo-Commit", "a" * 40)
             self.send_header("ETag", hashlib.sha1(content).hexdigest())
             self.send_header("Content-Length", str(len(content)))
@@ -57,7 +57,16 @@ def hub(own_bert, tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_model_is_fetched_once_with_progress(hub, own_bert, monkeypatch):
+@pytest.mark.parametrize("is_mirror", [False, True])
+def test_absent_files_are_asked_for_only_once(hub, is_mirror):
+    hub.is_mirror = is_mirror
+    folder = locate("some/model")
+    hub.requests.clear()
+    assert locate("some/model") == folder
+    assert hub.requests == []
+
+
+def test_a_model_is_fetched_with_its_pooling_and_with_progress(hub, own_bert, monkeypatch):
     monkeypatch.setattr(download, "_REPORT_SECONDS", 0)
     (own_bert / "1_Pooling").mkdir()
     (own_bert / "1_Pooling/config.json").write_text('{"pooling_mode": "cls"}')
@@ -65,9 +74,6 @@ def test_a_model_is_fetched_once_with_progress(hub, own_bert, monkeypatch):
     assert (folder / "model.safetensors").read_bytes() == (own_bert / "model.safetensors").read_bytes()
     assert read_recipe(folder).pooling == "cls"
     assert "Downloading some/model" in hub.lines[0] and hub.lines[-1].endswith("MB")
-    hub.requests.clear()
-    assert locate("some/model") == folder
-    assert hub.requests == []
 
 
 def test_a_stalled_download_is_given_up_and_can_be_tried_again(hub, monkeypatch):
@@ -87,7 +93,7 @@ def test_a_deadline_ends_the_wait(hub):
 
 def test_without_a_network_the_cause_is_named(hub, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    with pytest.raises(InputError, match=r"could not be downloaded from Hugging Face \(LocalEntryNotFoundError\)"):
+    with pytest.raises(InputError, match=r"could not be downloaded from Hugging Face \(OfflineModeIsEnabled\)"):
         locate("some/model")
 
 
