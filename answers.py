@@ -2,6 +2,7 @@
 
 from .jobs.answers.evaluating import Evaluation, evaluate
 from .jobs.answers.ranking import Answer, Ranker, ask, rank
-from .jobs.answers.training import Trained, train
+from .jobs.answers.training import train
+from .stacking.results import ModelScore as Trained
 
 __all__ = ["Answer", "Evaluation", "Ranker", "Trained", "ask", "evaluate", "rank", "train"]

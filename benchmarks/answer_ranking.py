@@ -13,9 +13,8 @@ import numpy as np
 import pandas as pd
 
 from qastack import answers
-from qastack.cli.answers import evaluate
-from qastack.jobs.answers.catalog import FAMILIES
-from qastack.jobs.answers.config import load_config
+from qastack.jobs.answers import printing
+from qastack.jobs.answers.task import TASK
 
 
 def gains(train: Path, preset: str, work: Path) -> None:
@@ -26,9 +25,9 @@ def gains(train: Path, preset: str, work: Path) -> None:
         (work / "gains.toml").write_text(f"features = {features}\n{models}column_share = 0.2\nrounds = 150")
         return answers.train(train, work=work, config=work / "gains.toml")[-1].cv_map
 
-    named = load_config(preset).features
+    named = TASK.load_config(preset).features
     has = set(pd.read_csv(train, nrows=1))
-    features = [name for name in named if set(FAMILIES[name].needs) <= has]
+    features = [name for name in named if set(TASK.families[name].needs) <= has]
     whole = score(features)
     for name in features:
         print(f"{name:14} {whole - score([other for other in features if other != name]):+.3f}")
@@ -44,7 +43,7 @@ def main(folder: Path, preset: str, work: Path) -> None:
     started = time.perf_counter()
     print(*answers.train(train, work=work, config=preset), sep="\n")
     print(f"trained in {time.perf_counter() - started:.0f} s")
-    evaluate(str(folder / "test.csv.gz"), work=work)
+    printing.evaluate(answers.evaluate(folder / "test.csv.gz", work=work))
 
     ranker, test, times = answers.Ranker(work), pd.read_csv(folder / "test.csv.gz", keep_default_na=False), []
     for row in range(0, 15 * (40 if preset == "fast" else 0), 15):

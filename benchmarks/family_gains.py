@@ -15,10 +15,11 @@ import numpy as np
 
 from qastack import ConsoleProgress
 from qastack.configs.learners import MLP, LightGBM
-from qastack.features.catalog import FAMILIES
-from qastack.jobs.duplicates.status import last_plan
+from qastack.features.catalog import PAIR_FAMILIES
+from qastack.jobs.duplicates.task import TASK
 from qastack.stacking.layers import ModelPlan, fit, predictions_of
 from qastack.stacking.metrics import logit, row_losses, sigmoid
+from qastack.stacking.status import last_plan
 from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.step import Step
 from qastack.steps.work import Work
@@ -31,29 +32,31 @@ JUDGES = [
 
 def main(folder: Path, names: list[str]) -> None:
     work = Work(folder)
-    plan, path = last_plan(work), work.cache.path
-    names = names or [name for name, family in FAMILIES.items() if family.form != "texts" and name != "sentences"]
+    plan, path = last_plan(TASK, work), work.cache.path
+    names = names or [name for name, family in PAIR_FAMILIES.items() if family.form != "texts" and name != "sentences"]
     used = frozenset(plan.families.steps)
 
     @cache
     def judges(families: frozenset[str], upper: bool) -> list[Step]:
         steps = []
         for judge in JUDGES:
-            read = [name for name in FAMILIES if name in families and FAMILIES[name].form in judge.forms]
+            read = [name for name in PAIR_FAMILIES if name in families and PAIR_FAMILIES[name].form in judge.forms]
             features = {
-                name: plan.families.step(name).output() for name in read if upper or not FAMILIES[name].weighted
+                name: plan.families.step(name).output() for name in read if upper or not PAIR_FAMILIES[name].weighted
             }
             below = predictions_of(plan.layer(1)) if upper else {}
-            model = ModelPlan(f"judge_{judge.learner}", judge.code, judge.learner_settings(), features, below)
-            steps.append(fit(model, 1 + upper, plan.rows).folds[0])
+            model = ModelPlan(
+                f"judge_{judge.learner}", judge.learner, judge.code, judge.learner_settings(), features, below
+            )
+            steps.append(fit(model, 1 + upper, plan.rows, model.name).folds[0])
         return steps
 
     trials = {
-        name: [judges(side, FAMILIES[name].weighted) for side in (used - {name}, used | {name})] for name in names
+        name: [judges(side, PAIR_FAMILIES[name].weighted) for side in (used - {name}, used | {name})] for name in names
     }
     with work.runner(ConsoleProgress()) as runner:
         runner.run(step for sides in trials.values() for side in sides for step in side)
-    labels = read_column(path(plan.base.labels))[read_column(path(plan.base.folds), "fold") == 0]
+    labels = read_column(path(plan.data.parts["labels"]))[read_column(path(plan.data.parts["folds"]), "fold") == 0]
 
     def losses(steps: list[Step]) -> np.ndarray:
         logits = [logit(RowTable(path(step.output())).train().column(0).to_numpy()) for step in steps]

@@ -17,17 +17,17 @@ import pandas as pd
 import pyarrow as pa
 from baseline import baseline_columns
 
-from qastack.configs.loading import load_config
 from qastack.data.pairs import Pairs
 from qastack.data.sources import Sources
-from qastack.features.catalog import FAMILIES
-from qastack.jobs.duplicates.base import checked_base
-from qastack.jobs.duplicates.plan import Plan
+from qastack.features.catalog import PAIR_FAMILIES
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.request import Request
+from qastack.stacking.run import planned
 from qastack.steps.progress import Progress
 from qastack.steps.work import Work
 
 COVERING_THE_21 = ["overlap", "fuzzy", "fuzzy_tokens", "degrees"]
-UNTRAINED = [name for name in FAMILIES if name not in ("topics", "word2vec", "sent2vec", "doc2vec", "sentences")]
+UNTRAINED = [name for name in PAIR_FAMILIES if name not in ("topics", "word2vec", "sent2vec", "doc2vec", "sentences")]
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -37,7 +37,7 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 def main(folder: Path) -> None:
-    sources, config = Sources.in_folder(folder), load_config("fast")
+    sources, config = Sources.in_folder(folder), TASK.load_config("fast")
     # The weighted families need some layer 1 model. Its time is no feature's, and is left out.
     cheap = config.layer1["lightgbm"].model_copy(update={"inputs": ["overlap"], "rounds": 10})
     config = config.model_copy(update={"layer1": {"lightgbm": cheap}})
@@ -48,7 +48,7 @@ def main(folder: Path) -> None:
     sides = [pa.array(pairs[side]) for side in ("question1", "question2")]
     interning = seconds(lambda: Pairs.from_texts(*sides))
     with TemporaryDirectory() as scratch, Work(Path(scratch)).runner(Progress()) as runner:
-        plan = Plan(config, checked_base(runner, sources, None, config), {})
+        plan = planned(TASK, Request(data=folder), config, runner)
         prepared = plan.families.step("overlap").inputs["prepared"].step
         for title, names, repeats in (
             ("the families that cover them", COVERING_THE_21, 5),

@@ -6,10 +6,9 @@ python benchmarks/learners_at_scale.py KAGGLE_SIZE_FOLDER WORK_FOLDER
 import sys
 from pathlib import Path
 
-from qastack.configs.schema import Config
-from qastack.data.sources import Sources
-from qastack.jobs.duplicates.base import checked_base
-from qastack.jobs.duplicates.plan import Plan
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.request import Request
+from qastack.stacking.run import planned
 from qastack.steps.progress import Progress
 from qastack.steps.work import Work
 
@@ -18,9 +17,11 @@ LEARNERS = ("extra_trees", "random_forest", "knn", "logistic", "naive_bayes", "s
 
 def main(data: Path, work: Work) -> None:
     models = {name: {"inputs": ["text", "graph"]} for name in LEARNERS}
-    config = Config(features=["overlap", "degrees"], layer1=models, layer2={"logistic": {"inputs": ["layer1"]}})
+    config = TASK.load_config(
+        {"features": ["overlap", "degrees"], "layer1": models, "layer2": {"logistic": {"inputs": ["layer1"]}}}
+    )
     with work.runner(Progress()) as runner:
-        plan = Plan(config, checked_base(runner, Sources.in_folder(data), None, config), {})
+        plan = planned(TASK, Request(data=data), config, runner)
         runner.run(model.folds[0] for model in plan.layer(1))
     for model in plan.layer(1):
         print(f"{model.name:14} {work.cache.record(model.folds[0]).processor_seconds:.0f} s")

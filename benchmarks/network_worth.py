@@ -7,14 +7,15 @@ then without any. To keep that quick, layer 2 has only its XGBoost and its logis
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from qastack.configs.learners import Network
-from qastack.jobs.duplicates.plan import Plan, pretrained_folders
-from qastack.jobs.duplicates.status import last_plan
+from qastack.jobs.duplicates.task import TASK
 from qastack.stacking.metrics import row_losses
+from qastack.stacking.status import last_plan
 from qastack.steps.progress import Progress
 from qastack.steps.row_tables import read_column
 from qastack.steps.work import Work
@@ -22,8 +23,8 @@ from qastack.steps.work import Work
 
 def main(folder: Path) -> None:
     work = Work(folder)
-    whole = last_plan(work)
-    config, labels = whole.config, read_column(work.cache.path(whole.base.labels))
+    whole = last_plan(TASK, work)
+    config, labels = whole.config, read_column(work.cache.path(whole.data.parts["labels"]))
     networks = [name for name, model in config.layer1.items() if isinstance(model, Network)]
     layer2 = {name: config.layer2[name] for name in ("xgboost", "logistic")}
     with work.runner(Progress()) as runner:
@@ -31,7 +32,7 @@ def main(folder: Path) -> None:
         def losses(without: list[str]) -> np.ndarray:
             layer1 = {name: model for name, model in config.layer1.items() if name not in without}
             changed = config.model_copy(update={"layer1": layer1, "layer2": layer2})
-            final = Plan(changed, whole.base, pretrained_folders(changed)).models[-1].step
+            final = replace(whole, config=changed).models[-1].step
             runner.run([final])
             return row_losses(labels, read_column(work.cache.path(final.output()))[: len(labels)])
 

@@ -12,8 +12,9 @@ import pandas as pd
 from baseline import baseline_columns
 
 from qastack.data.sources import Sources
-from qastack.features.catalog import FAMILIES
-from qastack.jobs.duplicates.status import last_plan
+from qastack.features.catalog import PAIR_FAMILIES
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.status import last_plan
 from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work
@@ -21,13 +22,13 @@ from qastack.steps.work import Work
 
 def own_columns(work: Work) -> pd.DataFrame:
     """All dense families but those that need layer 1. A training row gets its label columns out of fold."""
-    plan, cache = last_plan(work), work.cache
+    plan, cache = last_plan(TASK, work), work.cache
     for step in with_ancestors(plan.families.steps.values()):
         cache.record(step)
-    fold_of_row = read_column(cache.path(plan.base.folds), "fold")
+    fold_of_row = read_column(cache.path(plan.data.parts["folds"]), "fold")
     parts = []
     for name, step in plan.families.steps.items():
-        if FAMILIES[name].form == "dense" and not FAMILIES[name].weighted:
+        if PAIR_FAMILIES[name].form == "dense" and not PAIR_FAMILIES[name].weighted:
             table = RowTable(cache.path(step.output()))
             own_fold = [table.train(fold).to_pandas()[fold_of_row == fold] for fold in range(plan.config.folds)]
             rows = [pd.concat(own_fold).sort_index(), table.test().to_pandas()]

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import qastack
-from qastack.jobs.duplicates.request import Request
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.request import Request
 from qastack.steps.work import Work
 
 SHARE = 0.174
@@ -22,7 +23,7 @@ def main(data: Path, work: Path) -> None:
     solution = pd.read_csv(data / "solution.csv")
     others, duplicates = (solution[solution["is_duplicate"] == label] for label in (0, 1))
     thinned = pd.concat([others, duplicates.sample(round(len(others) * SHARE / (1 - SHARE)), random_state=0)])
-    config = Request.last_in(Work(work)).config
+    config = Request.last_in(TASK, Work(work)).config
     with TemporaryDirectory() as scratch:
         thinned.to_csv(Path(scratch, "solution.csv"), index=False)
         for prior in (SHARE, "none"):

@@ -18,8 +18,9 @@ import psutil
 import qastack
 from qastack.data.sources import Sources
 from qastack.jobs.duplicates.plan import TEXT_ONLY
-from qastack.jobs.duplicates.status import last_plan
+from qastack.jobs.duplicates.task import TASK
 from qastack.stacking.metrics import measure
+from qastack.stacking.status import last_plan
 from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work
 
@@ -54,7 +55,7 @@ def main(data: Path, preset: str, work: Path) -> None:
     ids = pd.read_csv(test, usecols=["test_id"])["test_id"]
     public = pd.Index(ids).get_indexer(solution["test_id"])
     place = Work(work)
-    steps = with_ancestors(last_plan(place).targets([]))
+    steps = with_ancestors(last_plan(TASK, place).targets())
     used = {step.name: place.cache.record(step).processor_seconds for step in steps}
     print(f"{'step':32} core-s      cv  public  accuracy")
     for step in qastack.status(work):

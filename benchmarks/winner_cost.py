@@ -10,10 +10,10 @@ from pathlib import Path
 import pandas as pd
 
 import qastack
-from qastack.configs.loading import load_config
 from qastack.data.sources import Sources
-from qastack.jobs.duplicates.base import checked_base
-from qastack.jobs.duplicates.plan import Plan, pretrained_folders
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.request import Request
+from qastack.stacking.run import planned
 from qastack.steps.progress import Progress
 from qastack.steps.step import with_ancestors
 from qastack.steps.work import Work
@@ -30,10 +30,10 @@ def run(train: pd.DataFrame, test: pd.DataFrame, changes: str, work: Path) -> No
 
 
 def main(data: Path, work: Path) -> None:
-    sources, config = Sources.in_folder(data), load_config("winner")
+    sources, config = Sources.in_folder(data), TASK.load_config("winner")
     with Work(work).runner(Progress()) as runner:
-        plan = Plan(config, checked_base(runner, sources, None, config), pretrained_folders(config)).projected(runner)
-    steps = with_ancestors(plan.targets([]))
+        plan = planned(TASK, Request(data=data), config, runner)
+    steps = with_ancestors(plan.targets())
     networks = sum(step.cost for step in steps if step.name.rpartition("/")[0] in plan.projections)
     hours, size = sum(step.cost for step in steps) / 3600, sum(step.size for step in steps) / 1e9
     print(f"projected: {len(steps):,} steps, {hours:.0f} core-hours, {networks / 3600:.0f} in networks; {size:.0f} GB")

@@ -1,15 +1,16 @@
 """Progress on standard error: a live line on a terminal, plain lines anywhere else."""
 
+import re
 import shutil
 import sys
 import time
 from collections.abc import Mapping
 from typing import Any
 
+from ..stacking.objectives import headline
 from ..steps.progress import Progress, duration
 
 _SECONDS_BETWEEN_PLAIN_LINES = 30
-_SCORES = (("cv_log_loss", "cv log loss"), ("cv_map", "cv MAP"))
 _BAR = 20
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -26,8 +27,8 @@ class ConsoleProgress(Progress):
         self._outlook = ""
 
     def finished(self, name: str, seconds: float, facts: Mapping[str, Any]) -> None:
-        if self._steps and "/fold" not in name.removeprefix("data/"):
-            result = next((f"{name} {facts[key]:.4f}" for key, name in _SCORES if key in facts), duration(seconds))
+        if self._steps and not re.search(r"/fold\d+$", name):
+            result = f"cv {score}" if (score := headline(facts)) else duration(seconds)
             self._print(f"  {name:32} {result:20} {'' if self._live else self._outlook}".rstrip())
 
     def advance(self, share_done: float, seconds_left: float, running: list[str]) -> None:

@@ -19,7 +19,14 @@ start here:
 
 exit status: 0 done, 2 bad input or usage, 1 anything else"""
 
-_SERVE = Command("server.serving:serve")
+_FOR_EVERY_JOB = {
+    "serve": Command("server.serving:serve"),
+    "status": Command("jobs.upkeep:status", "jobs.printing:status"),
+    "audit": Command("jobs.upkeep:audit", "jobs.printing:audit"),
+    "report": Command("jobs.upkeep:report", "jobs.printing:written"),
+    "restore": Command("jobs.upkeep:restore", "jobs.printing:restore"),
+    "prune": Command("jobs.upkeep:prune", "jobs.printing:prune"),
+}
 
 
 class _Parser(ArgumentParser):
@@ -51,7 +58,8 @@ def build_parser() -> ArgumentParser:
             group = holder.add_subparsers(title="commands", metavar="COMMAND", required=True)
         for words, command in job.commands.items():
             _add(group, words.split()[-1], command)
-    _add(top, "serve", _SERVE)
+    for name, command in _FOR_EVERY_JOB.items():
+        _add(top, name, command)
     return parser
 
 

@@ -10,7 +10,15 @@ from docstring_parser import google
 from ..steps.code import source_of
 
 _NUMBERS = {"int": int, "float": float}
-_WORK = ("DIR", "the work folder")
+# The placeholder and the help of options that mean the same in every command.
+_SHARED = {
+    "work": ("DIR", "the work folder"),
+    "job": ("NAME", "the job, such as answers, where the work folder holds several (default: the first)"),
+    "cv_only": (None, "only cross-validate: an experiment, which stores no model and writes no submission"),
+    "time_limit": ("20m", "fit the models most worth their time, and end within this time"),
+    "scheduler": ("URL", "run the steps on this Dask cluster, as in tcp://host:8786"),
+    "workers": ("N", "at most this many worker processes (default: as many as cores and memory allow)"),
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,7 @@ class Signature:
         self.names = [parameter.arg for parameter, _ in self._parameters]
 
     def options(self) -> list[Option]:
-        documented = {"work": _WORK} | self._documented
+        documented = _SHARED | self._documented
         return [
             _option(parameter, default, *documented[parameter.arg])
             for parameter, default in self._parameters

@@ -43,12 +43,15 @@ class ModelSettings(Strict):
             return "label features and the weighted graph are built for each fold, so it cannot merge folds"
         return None
 
-    def seconds(self, fit_rows: float, predict_rows: float, columns: int, bags: bool) -> float:
-        """For one fold on one core. They order the steps and project the time."""
+    def seconds(self, fit_rows: float, predict_rows: float, columns: int, bags: float) -> float:
+        """For one fold on one core. They order the steps and project the time.
+
+        `bags` is the size of a row's sparse bags, as a multiple of a short pair's.
+        """
         to_fit, to_predict = (part + 0.015 * columns for part in self.microseconds(columns, bags))
         return 0.1 + (fit_rows * to_fit + predict_rows * to_predict) / 1e6
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         """To fit on a row and to predict one, apart from reading it."""
         return 1 + 0.04 * columns + 25 * bags, 0.5 + 2 * bags
 
@@ -65,7 +68,7 @@ class LightGBM(ModelSettings):
     row_share: Share = 1
     l2: NonNegativeFloat = 10
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return 0.04 * columns + self.rounds * (0.04 + columns * self.column_share * 0.0033), self.rounds * 0.04
 
 
@@ -81,7 +84,7 @@ class XGBoost(ModelSettings):
     row_share: Share = 1
     l2: NonNegativeFloat = 10
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return 0.04 * columns + self.rounds * (0.07 + columns * 0.0008), self.rounds * 0.015
 
 
@@ -93,7 +96,7 @@ class ExtraTrees(ModelSettings):
     column_share: Share = 0.2
     tree_rows: PositiveInt = 100_000
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return self.trees * (0.1 + self.column_share * columns * 0.02), self.trees * 0.07
 
 
@@ -102,7 +105,7 @@ class RandomForest(ExtraTrees):
 
     column_share: Share = 0.08
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return self.trees * (0.1 + self.column_share * columns * 0.08), self.trees * 0.07
 
 
@@ -136,7 +139,7 @@ class NearestNeighbours(ModelSettings):
     dimensions: PositiveInt = 5
     reference_rows: PositiveInt = 50_000
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return 3, 10 + self.neighbours * self.dimensions * 0.08
 
 
@@ -151,7 +154,7 @@ class MLP(ModelSettings):
     bag_rate: PositiveFloat = 0.4
     bag_rows: PositiveInt = 2
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         cycle = 1 + self.units * (columns * 0.0001 + 0.055 * bags)
         return 2 + self.cycles * cycle, 1 + self.cycles * cycle / 3
 
@@ -164,7 +167,7 @@ class Estimator(ModelSettings):
     parameters: dict[str, Any] = Field(default_factory=dict)
     scale: bool = True
 
-    def microseconds(self, columns: int, bags: bool) -> tuple[float, float]:
+    def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         return 0.5 * columns + 50 * bags, 10
 
 

@@ -1,6 +1,7 @@
 """Reading a preset, or a user's TOML file that extends one."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,11 +9,10 @@ from pydantic import ValidationError
 
 from ..errors import InputError
 from .own import anchored_plugin
-from .schema import Config
 from .strict import Strict, unknown
 
 Settings = TypeVar("Settings", bound=Strict)
-Presets = dict[str, Path]
+Presets = Mapping[str, Path]
 
 
 def presets_in(folder: Path) -> Presets:
@@ -22,14 +22,10 @@ def presets_in(folder: Path) -> Presets:
 PRESETS = presets_in(Path(__file__).parent)
 
 
-def load_config(source: str | Path) -> Config:
-    return load_settings(source, Config, PRESETS)
-
-
-def load_settings(source: str | Path, schema: type[Settings], presets: Presets) -> Settings:
+def load_settings(source: str | Path, schema: type[Settings], presets: Presets, context: object) -> Settings:
     settings = _read(source, Path(), presets, ())
     try:
-        return schema.model_validate(settings)
+        return schema.model_validate(settings, context=context)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
@@ -43,7 +39,7 @@ def load_settings(source: str | Path, schema: type[Settings], presets: Presets) 
         raise InputError(f"{source}: {place + ': ' if place else ''}{message}") from None
 
 
-def locate_config(source: str | Path, beside: Path, presets: Presets = PRESETS) -> Path:
+def locate_config(source: str | Path, beside: Path, presets: Presets) -> Path:
     path = presets.get(str(source)) or (beside / Path(source).expanduser()).resolve()
     if not path.is_file():
         raise InputError(f"{source}: no such file, and an {unknown('preset', str(source), list(presets))}")

@@ -44,10 +44,6 @@ class Own(Strict):
     folds: str | None = None
     groups: str | None = None
 
-    @property
-    def families(self) -> list[str]:
-        return [*self.features, *[OWN_COLUMNS] * bool(self.columns)]
-
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.folds and self.groups:

@@ -12,7 +12,7 @@ class Command:
     function: str
     """The public Python function. Its docstring is the help, and the parameters listed under `Args:` are the options.
 
-    An entry reads `name (PLACEHOLDER): help`. `work` and `progress` need none.
+    An entry reads `name (PLACEHOLDER): help`. Options that many commands share, such as `work`, need none.
     """
     show: str | None = None
     """Prints the function's result, and may return an exit status.

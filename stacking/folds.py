@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..steps.row_tables import write_whole
+from ..errors import InputError
+from ..steps.row_tables import read_column, write_whole
+from ..steps.step import Call
 
 # Slices are the inner folds. A training row's label features hide its own slice, and boosting stops on one.
 SLICES_PER_FOLD = 3
@@ -34,6 +36,15 @@ def deal(groups: np.ndarray, labels: np.ndarray, folds: int, seed: int) -> np.nd
         spread = np.arange(len(sizes) - large) * _GOLDEN_RATIO % 1
         slice_of_group[order[large:]] = np.searchsorted(room, spread * room[-1], side="right")
     return slice_of_group[group_of_row]
+
+
+def by_unit(call: Call, folds: int) -> dict[str, Any]:
+    """The usual step: rows of one unit, such as a question's candidates, share a fold."""
+    units = read_column(call.inputs["units"])
+    if (count := len(np.unique(units))) < folds:
+        raise InputError(f"The training rows fall into only {count} groups, too few for {folds} folds.")
+    slices = deal(units, read_column(call.inputs["labels"]), folds, call.seed)
+    return write_folds(call.output, slices, folds, "folds that keep related rows together")
 
 
 def write_folds(path: Path, slices: np.ndarray, folds: int, kind: str) -> dict[str, Any]:

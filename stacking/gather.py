@@ -5,22 +5,28 @@ from typing import Any
 import numpy as np
 
 from ..steps.code import load
-from ..steps.row_tables import RowTable, read_column, write_whole
+from ..steps.row_tables import read_column
 from ..steps.step import Call
-from .metrics import mean_of_folds
+from .objectives import Objective
+from .predictions import mean_of_folds, read_predictions, write_predictions
 
 
-def gather(call: Call, metric: str) -> dict[str, Any]:
+def gather(call: Call, objective: str) -> dict[str, Any]:
     fold_of_row = read_column(call.inputs["folds"], "fold")
-    parts = [RowTable(path) for path in call.inputs_under("fold").values()]
-    train = np.empty(len(fold_of_row), np.float32)
-    for fold, part in enumerate(parts):
-        train[fold_of_row % len(parts) == fold] = mean_of_folds([part.train().column(0).to_numpy()])
-    return written(call, metric, train, mean_of_folds([part.test().column(0).to_numpy() for part in parts]))
+    held_out, tests = zip(*map(read_predictions, call.inputs_under("fold").values()), strict=True)
+    train = np.empty((len(fold_of_row), tests[0].shape[1]), np.float32)
+    for fold, predictions in enumerate(held_out):
+        train[fold_of_row % len(held_out) == fold] = mean_of_folds([predictions])
+    return write_scored(call, objective, train, mean_of_folds(tests))
 
 
-def written(call: Call, metric: str, train: np.ndarray, test: np.ndarray) -> dict[str, Any]:
+def write_scored(call: Call, objective: str, train: np.ndarray, test: np.ndarray) -> dict[str, Any]:
     """Write a model's predictions, and give its scores."""
-    write_whole(call.output, {"probability": np.concatenate([train, test], dtype=np.float32)}, len(train))
-    groups = {"groups": read_column(call.inputs["groups"])[: len(train)]} if "groups" in call.inputs else {}
-    return load(metric)(read_column(call.inputs["labels"]), train, read_column(call.inputs["folds"], "fold"), **groups)
+    write_predictions(call.output, train, test)
+    judge: Objective = load(objective)
+    labels, fold_of_row = read_column(call.inputs["labels"]), read_column(call.inputs["folds"], "fold")
+    groups = read_column(call.inputs["groups"])[: len(train)] if "groups" in call.inputs else None
+    losses = judge.row_losses(labels, train, groups)
+    by_fold = [float(losses[fold_of_row == fold].mean()) for fold in np.unique(fold_of_row)]
+    scores = {f"cv_{name}": value for name, value in judge.scores(labels, train, groups).items()}
+    return scores | {"fold_log_losses" if "cv_log_loss" in scores else "fold_losses": by_fold}

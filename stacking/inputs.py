@@ -1,8 +1,9 @@
 """Turning a model's input tables into batches. A column's type says what it is."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -11,20 +12,21 @@ from scipy import sparse
 
 from ..models.learner import Batch
 from ..steps.row_tables import BAG_COLUMNS, RowTable, chunks
-from .metrics import logit
+from .predictions import as_matrix, link
 
 
 class Inputs:
     def __init__(
-        self, features: Mapping[str, Path], predictions: Mapping[str, Path], segments: Path, drift: Path | None = None
+        self, features: Mapping[str, Path], predictions: Mapping[str, Path], segments: Path | None, drift: Path | None
     ) -> None:
         """`drift` names the columns to blank."""
         self._tables = [RowTable(path) for path in (*predictions.values(), *features.values())]
         self._predictions = len(predictions)
-        self._segments = RowTable(segments)
+        self._segments = RowTable(segments) if segments else None
+        origins = ["predictions" for _ in predictions] + list(features)
         dense = [
             (origin, column.name)
-            for origin, table in zip(["predictions"] * len(predictions) + list(features), self._tables, strict=True)
+            for origin, table in zip(origins, self._tables, strict=True)
             for column in table.schema
             if pa.types.is_floating(column.type)
         ]
@@ -35,35 +37,34 @@ class Inputs:
 
     def train(self, fold: int, rows: np.ndarray) -> Batch:
         """The training rows in this mask, as the model that predicts `fold` may see them."""
-        parts = [
-            self._batch([table.train(fold, span) for table in (*self._tables, self._segments)], rows[span])
-            for span in chunks(0, len(rows))
-        ]
-        return joined(parts)
+
+        def part(span: slice) -> Batch:
+            return self._batch(lambda table: table.train(fold, span).filter(rows[span]))
+
+        return joined([part(span) for span in chunks(0, len(rows))])
 
     def test(self) -> Iterator[Batch]:
-        for span in chunks(0, self._segments.test_rows):
-            yield self._batch([table.test(span) for table in (*self._tables, self._segments)], None)
+        for span in chunks(0, self._tables[0].test_rows):
+            yield self._batch(methodcaller("test", span))
 
-    def _batch(self, tables: list[pa.Table], rows: np.ndarray | None) -> Batch:
-        *inputs, segments = tables if rows is None else [table.filter(rows) for table in tables]
-        columns = [column for table in inputs for column in zip(table.column_names, table.columns, strict=True)]
-        values = [
+    def _batch(self, read: Callable[[RowTable], pa.Table]) -> Batch:
+        tables = list(map(read, self._tables))
+        columns = [
             (name, column.to_numpy() if pa.types.is_floating(column.type) else column.combine_chunks())
-            for name, column in columns
+            for table in tables[self._predictions :]
+            for name, column in zip(table.column_names, table.columns, strict=True)
         ]
-        batch = as_batch(values, self._predictions)
+        batch = as_batch(columns, list(map(as_matrix, tables[: self._predictions])))
         batch.dense[:, self._blanked] = 0
-        return replace(batch, segments=segments.column(0).to_numpy())
+        return replace(batch, segments=read(self._segments).column(0).to_numpy()) if self._segments else batch
 
 
-def as_batch(columns: Sequence[tuple[str, np.ndarray | pa.Array]], predictions: int) -> Batch:
-    """The first so many columns are other models' probabilities, and become logits."""
-    numbers = [values for _, values in columns if isinstance(values, np.ndarray)]
-    dense = np.empty((len(numbers), len(columns[0][1])), np.float32)
-    for place, values in enumerate(numbers):
-        dense[place] = logit(values) if place < predictions else values
+def as_batch(columns: Sequence[tuple[str, np.ndarray | pa.Array]], predictions: Sequence[np.ndarray] = ()) -> Batch:
+    """Other models' predictions become the first dense columns."""
+    numbers = [column for below in predictions for column in link(below).T]
+    numbers += [values for _, values in columns if isinstance(values, np.ndarray)]
     others = [(name, values) for name, values in columns if not isinstance(values, np.ndarray)]
+    dense = np.array(numbers, np.float32) if numbers else np.empty((0, len(others[0][1])), np.float32)
     bags = [_matrix(values) for _, values in others if pa.types.is_list(values.type)]
     texts = {name: values for name, values in others if not pa.types.is_list(values.type)}
     bag = sparse.hstack(bags, format="csr") if len(bags) > 1 else next(iter(bags), None)

@@ -1,7 +1,5 @@
 """Scores of probabilities against binary labels."""
 
-from typing import Any
-
 import numpy as np
 
 _SMALLEST = 1e-6
@@ -14,11 +12,6 @@ def logit(probabilities: np.ndarray) -> np.ndarray:
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))
-
-
-def mean_of_folds(probabilities: list[np.ndarray]) -> np.ndarray:
-    """Averaged as logits, new rows stay as confident as the out-of-fold rows that the next layer learns on."""
-    return sigmoid(sum(map(logit, probabilities), np.zeros(1)) / len(probabilities)).astype(np.float32)
 
 
 def row_losses(labels: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
@@ -37,14 +30,6 @@ def measure(labels: np.ndarray, probabilities: np.ndarray) -> dict[str, float]:
         "accuracy": float(np.mean(positive == called)),
         "f1": float(2 * np.sum(positive & called) / max(1, positive.sum() + called.sum())),
         "auc": float(beaten / matchups) if matchups else float("nan"),
-    }
-
-
-def cross_validated(labels: np.ndarray, probabilities: np.ndarray, fold_of_row: np.ndarray) -> dict[str, Any]:
-    losses = row_losses(labels, probabilities)
-    by_fold = [float(losses[fold_of_row == fold].mean()) for fold in np.unique(fold_of_row)]
-    return {f"cv_{name}": value for name, value in measure(labels, probabilities).items()} | {
-        "fold_log_losses": by_fold
     }
 
 

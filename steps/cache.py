@@ -51,9 +51,10 @@ class Cache:
         if step not in self._records and all(parent in self._records for parent in step.parents):
             try:
                 record = Record(**json.loads(self._file(step, _RECORD).read_bytes()))
-                if all(self._is_whole(self._file(step, end), known) for end, known in record.files.items()):
+                is_whole = all(self._is_whole(self._file(step, end), record.files[end]) for end in step.outputs)
+                if is_whole and isinstance(record.facts, dict):
                     self._records[step] = record
-            except (FileNotFoundError, ValueError):
+            except (FileNotFoundError, ValueError, TypeError, KeyError):
                 return None
         return self._records.get(step)
 

@@ -39,8 +39,8 @@ def fingerprint(reference: str) -> str:
 
 def package_fingerprint() -> str:
     """Of all the code that a step can run."""
-    folders = ("data", "features", "jobs", "models", "stacking", "steps")
-    files = sorted(file for folder in folders for file in (ROOT / folder).rglob("*.py") if file.parent.name != "sample")
+    packages = [marker.parent for marker in ROOT.glob("*/__init__.py")]
+    files = sorted(file for package in packages for file in package.rglob("*.py") if file.parent.name != "sample")
     return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
 
 

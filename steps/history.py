@@ -18,7 +18,7 @@ class Comparison:
     earlier: Path
     later: Path
     differences: list[float]
-    """Each fold's later log loss less its earlier one. Empty if the runs had other rows or folds."""
+    """Each fold's later loss less its earlier one. Empty if the runs had other rows or folds."""
     beyond_noise: bool
 
 
@@ -33,10 +33,11 @@ class History:
 
     def keep(self, config: dict[str, Any], scores: dict[str, Any], folds: str, submission: Path | None) -> Path:
         """Returns the run's folder, which a repeat of the last run shares. `folds` identifies the labels and folds."""
+        final = scores["final"]
         outcome = {
             "config": config,
             "folds": folds,
-            "fold_log_losses": scores["final"]["fold_log_losses"],
+            "fold_log_losses": final.get("fold_log_losses") or final["fold_losses"],
             "submission": digest(submission) if submission else None,
         }
         runs = self.runs()
@@ -57,7 +58,7 @@ class History:
         if len(runs) < 2:
             return None
         earlier, later = map(_read, runs)
-        if earlier["folds"] != later["folds"]:
+        if "folds" not in earlier or earlier["folds"] != later.get("folds"):
             return Comparison(runs[0], runs[1], [], False)
         changes = [
             after - before for before, after in zip(*(run["fold_log_losses"] for run in (earlier, later)), strict=True)
@@ -67,4 +68,8 @@ class History:
 
 
 def _read(run: Path) -> dict[str, Any]:
-    return json.loads((run / "run.json").read_bytes())
+    """Nothing, if the summary is damaged."""
+    try:
+        return dict(json.loads((run / "run.json").read_bytes()))
+    except (ValueError, TypeError):
+        return {}

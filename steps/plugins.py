@@ -6,7 +6,6 @@ from importlib import import_module, invalidate_caches
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from ..errors import InputError
 
@@ -33,9 +32,12 @@ def load_plugin(reference: str, files: Mapping[str, Path]) -> Any:
     # A cluster's worker outlives an edit, and bytecode is trusted by a file's size and date.
     for stale in files:
         sys.modules.pop(stale, None)
-    with patch.object(sys, "path", folders + sys.path), patch.object(sys, "dont_write_bytecode", True):
+    before = sys.path, sys.dont_write_bytecode
+    sys.path, sys.dont_write_bytecode = folders + sys.path, True
+    try:
         invalidate_caches()
-        try:
-            return getattr(import_module(module), name)
-        except (ImportError, AttributeError) as error:
-            raise InputError(f"cannot load {reference}, which the configuration names: {error}") from None
+        return getattr(import_module(module), name)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"cannot load {reference}, which the configuration names: {error}") from None
+    finally:
+        sys.path, sys.dont_write_bytecode = before

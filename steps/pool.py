@@ -11,10 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from .cache import Record
-from .memory import keep_freed_memory
+from .memory import keep_freed_memory, memory_limit
 from .worker import Order, perform
 
 # A fold of Quora's size peaks near this. On a small machine, fewer workers get more threads each.
@@ -31,11 +29,11 @@ _ENVIRONMENT = {
 class LocalPool:
     """Starts its processes on first use, so a run that is wholly cached starts none."""
 
-    def __init__(self, log: Path) -> None:
+    def __init__(self, log: Path, most_workers: int | None = None) -> None:
         from joblib import cpu_count
 
         self.cores = cpu_count()
-        self.workers = max(1, min(self.cores, int(psutil.virtual_memory().total / _BYTES_PER_WORKER)))
+        self.workers = max(1, min(self.cores, int(memory_limit() / _BYTES_PER_WORKER), most_workers or self.cores))
         self._log = log
         self._executor: Any = None
 
@@ -44,8 +42,6 @@ class LocalPool:
         return max(1, self.cores // min(peers, self.workers)) if peers else 1
 
     def submit(self, order: Order) -> Future[Record]:
-        from unittest.mock import patch
-
         from joblib.externals.loky import ProcessPoolExecutor
 
         with _interrupts_held():
@@ -53,7 +49,7 @@ class LocalPool:
                 # loky replaces a worker that has grown, which suits us, and warns that it did.
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
                 # Its resource tracker starts here, and would warn of the semaphores of workers that we kill.
-                with patch.dict(os.environ, PYTHONWARNINGS="ignore"):
+                with _children_unwarned():
                     self._executor = ProcessPoolExecutor(
                         self.workers, initializer=_settle, initargs=(self._log, os.getpid()), env=_ENVIRONMENT
                     )
@@ -66,6 +62,18 @@ class LocalPool:
         if self._executor is not None:
             self._executor.shutdown(kill_workers=True)
             self._executor = None
+
+
+@contextmanager
+def _children_unwarned() -> Iterator[None]:
+    before = os.environ.get("PYTHONWARNINGS")
+    os.environ["PYTHONWARNINGS"] = "ignore"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONWARNINGS"]
+        if before is not None:
+            os.environ["PYTHONWARNINGS"] = before
 
 
 @contextmanager

@@ -14,21 +14,48 @@ from ..errors import InputError
 from .files import PARTIAL, digest, remove, replacing, write_json
 
 FORMAT = 1
-_MANIFEST = "manifest.json"
+_MANIFEST, _EARLIER = "manifest.json", "earlier"
 _OWN_NAME = re.compile(rf"[0-9a-f]{{32}}|\..*{PARTIAL}")
 
 
-def shelve(folder: Path, description: Mapping[str, Any], files: Mapping[str, tuple[Path, str]]) -> None:
-    """`files` gives each file, or flat folder, with its digest."""
+def shelve(
+    folder: Path, description: Mapping[str, Any], files: Mapping[str, tuple[Path, str]], *, keep_earlier: bool = False
+) -> None:
+    """`files` gives each file, or flat folder, with its digest. With `keep_earlier`, `bring_back` can undo this."""
     for source, content in files.values():
         if not (folder / content).exists() or _size(folder / content) != _size(source):
             remove(folder / content)
             with replacing(folder / content) as temporary:
                 _copy(source, temporary)
-    contents = {name: content for name, (_, content) in files.items()}
-    write_json(folder / _MANIFEST, {"format": FORMAT, **description, "files": contents})
+    manifest = {"format": FORMAT, **description, "files": {name: content for name, (_, content) in files.items()}}
+    _write_sets(folder, [manifest, *(_worth_keeping(folder, manifest) if keep_earlier else [])])
+
+
+def bring_back(folder: Path, remedy: str) -> dict[str, Any] | None:
+    """Serve the set before the present one, and return its description. The present one goes to the back."""
+    present, *earlier = Shelf(folder, remedy).sets()
+    if not earlier:
+        return None
+    _write_sets(folder, [*earlier, present])
+    return earlier[0]
+
+
+def _worth_keeping(folder: Path, new: dict[str, Any]) -> list[dict[str, Any]]:
+    """The last set before the new one, and the last that was trained on other data than those two."""
+    try:
+        others = [old for old in Shelf(folder, "").sets() if old["files"] != new["files"]]
+    except InputError:
+        return []
+    kept = others[:1]
+    origins = [one.get("trained_on") for one in (new, *kept)]
+    return kept + [old for old in others[1:] if old.get("trained_on") not in origins][:1]
+
+
+def _write_sets(folder: Path, sets: list[dict[str, Any]]) -> None:
+    write_json(folder / _MANIFEST, sets[0] | {_EARLIER: sets[1:]})
+    used = {content for one in sets for content in one["files"].values()}
     for path in folder.iterdir():
-        if _OWN_NAME.fullmatch(path.name) and path.name not in contents.values():
+        if _OWN_NAME.fullmatch(path.name) and path.name not in used:
             remove(path)
 
 
@@ -52,6 +79,11 @@ class Shelf:
     @staticmethod
     def exists(folder: Path) -> bool:
         return (folder / _MANIFEST).is_file()
+
+    def sets(self) -> list[dict[str, Any]]:
+        """The present description, and then the earlier ones that are kept."""
+        present = dict(self.description)
+        return [present, *present.pop(_EARLIER, [])]
 
     def content(self, name: str) -> str:
         return self._files[name]

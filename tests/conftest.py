@@ -34,7 +34,7 @@ class InProcessPool:
 
     cores = workers = 1
 
-    def __init__(self, log=None):
+    def __init__(self, log=None, most_workers=None):
         pass
 
     def threads_for(self, peers):

@@ -12,7 +12,7 @@ from ..core.texts import Corpus, Texts
 
 
 def build(call: Call, module: str, views: list[str], settings: dict[str, Any]) -> None:
-    graph = Graph.read(call.inputs["pairs"], call.inputs["blank"])
+    graph = Graph.read(call.inputs["rows"], call.inputs["blank"])
     if views:
         settings = settings | {"corpus": Corpus(Texts.read(call.inputs["prepared"], views), call.seed, {})}
     columns = as_stored(load(module).compute(graph, **settings))

@@ -1,30 +1,31 @@
-"""The step of a text family: `fit` on the corpus, then `apply` to one chunk of pairs after another."""
+"""The step of a family that reads no labels: `fit` on all the rows, then `apply` to one chunk after another."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
+import numpy as np
 from safetensors.numpy import save
 
 from ...steps.code import load
-from ...steps.row_tables import Columns, RowTable, chunks, read_column, write_table
+from ...steps.row_tables import Columns, write_table
 from ...steps.step import Call
+from ...steps.threads import each
 from ..core.columns import as_stored
-from ..core.texts import Corpus, TextPairs, Texts
+from ..row_source import RowSource
 
 
-def build(call: Call, module: str, views: list[str], settings: dict[str, Any]) -> None:
-    family, files = load(module), call.inputs_under("file")
-    texts = Texts.read(call.inputs["prepared"], views)
-    state = family.fit(Corpus(texts, call.seed, files), **settings) if hasattr(family, "fit") else {}
+def build(call: Call, module: str, source: str, views: list[str], settings: dict[str, Any]) -> None:
+    family = load(module)
+    rows: RowSource = load(source)(call.inputs, views, call.inputs_under("file"), call.seed)
+    state = family.fit(rows.corpus(), **settings) if hasattr(family, "fit") else {}
     call.outputs["safetensors"].write_bytes(save(state))
-
-    first, second = (read_column(call.inputs["pairs"], side) for side in ("first", "second"))
-    train_rows, size = RowTable(call.inputs["pairs"]).train_rows, texts.chunk_rows()
+    train, test = np.split(np.arange(len(rows.rows)), [rows.train_rows])
+    chunks = rows.in_chunks(train) + rows.in_chunks(test)
 
     def parts() -> Iterator[Columns]:
-        for span in chain(chunks(0, train_rows, size), chunks(train_rows, len(first), size)):
-            yield as_stored(family.apply(state, TextPairs(texts.take(first[span]), texts.take(second[span]), files)))
-            call.progress(span.stop / len(first))
+        computed = each(lambda chunk: as_stored(family.apply(state, rows.take(chunk))), chunks, call.threads)
+        for done, columns in enumerate(computed, start=1):
+            yield columns
+            call.progress(done / len(chunks))
 
-    write_table(call.output, parts(), train_rows)
+    write_table(call.output, parts(), rows.train_rows)

@@ -15,7 +15,7 @@ from .weights import Weights
 
 
 def build(call: Call, module: str, views: list[str], settings: dict[str, Any], folds: int) -> None:
-    compute, graph = load(module).compute, Graph.read(call.inputs["pairs"], call.inputs["blank"])
+    compute, graph = load(module).compute, Graph.read(call.inputs["rows"], call.inputs["blank"])
     weights, fold_of_row = Weights(call.inputs["weights"], graph), read_column(call.inputs["folds"], "fold")
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
 

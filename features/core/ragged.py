@@ -91,6 +91,11 @@ class Ragged:
         return Ragged(*_ngrams(self.values, self.offsets, size))
 
 
+def lists_of(groups: np.ndarray) -> Ragged:
+    """The rows of each group, whose rows lie together."""
+    return Ragged(np.arange(len(groups)), np.r_[0, np.flatnonzero(np.diff(groups)) + 1, len(groups)])
+
+
 def hash_tokens(texts: pa.Array) -> Ragged:
     """Of tokens joined by single spaces. Hashes need no vocabulary, so unseen words still match each other."""
     content, offsets = utf8_of(texts)

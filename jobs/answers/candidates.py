@@ -1,5 +1,6 @@
 """Rows of question and answer, as the feature families read them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from ...features.core.cleaning import PUNCTUATION
 from ...features.core.columns import Numbers
-from ...features.core.ragged import Ragged, hash_tokens
+from ...features.core.ragged import Ragged, hash_tokens, lists_of
 from ...features.core.texts import Texts
+from ...features.row_source import RowSource
 
 LONGEST_ANSWER = 8000
 VIEWS = ("words", "stems", "bigrams")
@@ -45,15 +46,13 @@ class Candidates:
     """The distinct questions and answers."""
     question: np.ndarray
     answer: np.ndarray
+    files: Mapping[str, Path]
 
     @classmethod
-    def of(cls, rows: pa.Table) -> "Candidates":
+    def of(cls, rows: pa.Table, files: Mapping[str, Path] | None = None) -> "Candidates":
         both = pa.chunked_array(rows["question"].chunks + rows["answer"].chunks).dictionary_encode().combine_chunks()
-        return cls(rows, Texts.of(both.dictionary, LONGEST_ANSWER), *np.split(both.indices.to_numpy(), 2))
-
-    @classmethod
-    def read(cls, path: Path) -> "Candidates":
-        return cls.of(pq.read_table(path, use_threads=False))
+        question, answer = np.split(both.indices.to_numpy(), 2)
+        return cls(rows, Texts.of(both.dictionary, LONGEST_ANSWER), question, answer, files or {})
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -92,12 +91,24 @@ class Candidates:
         return columns | added
 
 
-def lists_of(groups: np.ndarray) -> Ragged:
-    return Ragged(np.arange(len(groups)), np.r_[0, np.flatnonzero(np.diff(groups)) + 1, len(groups)])
-
-
 def whole_questions(rows: pa.Table) -> list[slice]:
     """Chunks that part no question's rows."""
     bounds = lists_of(rows["group"].to_numpy()).offsets
     cuts = np.unique(np.r_[bounds[np.searchsorted(bounds, np.arange(0, len(rows), _ROWS_AT_ONCE))], len(rows)]).tolist()
     return [slice(start, stop) for start, stop in zip(cuts, cuts[1:], strict=False)]
+
+
+class CandidateSource(RowSource):
+    """The rows hold their own texts, which are longer than the shared preparation reads."""
+
+    def take(self, rows: np.ndarray) -> Candidates:
+        return Candidates.of(self.rows.take(rows), self.files)
+
+    def texts_of(self, rows: np.ndarray) -> list[pa.Array]:
+        return [self.rows[side].take(rows) for side in ("question", "answer")]
+
+    def corpus(self) -> Candidates:
+        return Candidates.of(self.rows, self.parts)
+
+    def in_chunks(self, rows: np.ndarray) -> list[np.ndarray]:
+        return [rows[span] for span in whole_questions(self.rows.select(["group"]).take(rows))]

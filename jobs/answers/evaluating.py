@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import stdtrit
 
-from ...data.answers import read_answers
 from ...data.flags import as_flag
 from ...data.frames import as_file
 from ...features.core.terms import idf_of
+from ...stacking.objectives.ranking import METRICS, by_question
 from ...steps.progress import Progress
+from .answer_table import read_answers
 from .candidates import Candidates, canonical_order
 from .collection import RETRIEVED, Collection
 from .features import similarity
-from .metrics import METRICS, by_question
 from .ranking import Ranker
 
 if TYPE_CHECKING:

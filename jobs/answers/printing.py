@@ -4,22 +4,13 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...steps.progress import duration, one_line
+from ...steps.progress import one_line
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from .evaluating import Evaluation
     from .ranking import Answer
-    from .training import Trained
-
-
-def train(models: "list[Trained]") -> None:
-    width = max(len(model.name) for model in models)
-    print(f"\nCross-validated, on the questions with a right answer:\n{'':{width}}     P@1     MRR     MAP    NDCG")
-    for model in models:
-        figures = (model.cv_precision_at_1, model.cv_mrr, model.cv_map, model.cv_ndcg)
-        print(f"{model.name:{width}}{''.join(f'{figure:8.4f}' for figure in figures)}  {duration(model.seconds):>8}")
 
 
 def rank(ranked: "DataFrame", out: str) -> None:

@@ -10,29 +10,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from joblib import cpu_count
-from safetensors.numpy import load_file
 
-from ...data.answers import read_answers
 from ...data.flags import as_flag
 from ...data.frames import as_file
 from ...data.lists import ANSWER_NAMES, read_list
 from ...data.texts import as_texts, checked_count, checked_text
-from ...data.writing import ENDINGS, write_rows
-from ...features.core.columns import as_stored
-from ...stacking.stored import StoredStack
-from ...steps.code import load
+from ...data.writing import ENDINGS, give_back
+from ...features.core.ragged import lists_of
+from ...stacking.stored_stack import StoredStack
 from ...steps.destination import check_destination
-from ...steps.files import replacing
 from ...steps.progress import Progress
-from ...steps.row_tables import Columns
-from ...steps.shelf import Shelf
 from ...steps.threads import each
 from ...steps.work import Work
-from .candidates import Candidates, canonical_order, lists_of, whole_questions
-from .catalog import module_of
+from .answer_table import read_answers
+from .candidates import Candidates, canonical_order, whole_questions
 from .collection import RETRIEVED, Collection
-from .config import CODE
 from .explaining import explanations
+from .task import TASK
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -48,15 +42,9 @@ class Ranker:
     """Load it once to rank many questions. `answers` is a collection for `ask`, by default the training file's."""
 
     def __init__(self, work: str | Path = "work", answers: "str | Path | DataFrame | None" = None) -> None:
-        place = Work(Path(work))
-        place.last_run()
-        shelf = Shelf(place.answers, "Train one with `qastack answers train`.")
-        self.trained_with: list[str] = shelf.description["trained_with"]
-        self.files = {name: shelf.path(f"file:{name}") for name in shelf.names("file:")}
-        self._states = {name: load_file(shelf.path(f"family:{name}")) for name in shelf.names("family:")}
-        self._stack = StoredStack(shelf, CODE, self.files, threads=1)
+        self._stack = StoredStack.of(TASK, work)
         if answers is None:
-            self.answers = pq.read_table(shelf.path("collection")).column(0).combine_chunks()
+            self.answers = pq.read_table(self._stack.shelf.path("collection")).column(0).combine_chunks()
         else:
             with as_file(answers, "answers") as path:
                 self.answers = read_list(path, ANSWER_NAMES).texts
@@ -65,9 +53,8 @@ class Ranker:
         """Of one question's candidates, from 0 to 1. A score depends on the other candidates too."""
         texts = as_texts(answers)
         asked = pa.repeat(pa.scalar(checked_text(question, "question"), pa.large_string()), len(texts))
-        return self.score_rows(pa.table({"question": asked, "answer": texts, "group": np.zeros(len(texts), int)}))[
-            "score"
-        ]
+        rows = pa.table({"question": asked, "answer": texts, "group": np.zeros(len(texts), int)})
+        return self.score_rows(rows)["score"]
 
     def ask(self, question: str, top: int = 10) -> list[Answer]:
         """The best of BM25's candidates, best first. None if no answer shares a word with the question."""
@@ -87,17 +74,14 @@ class Ranker:
         return {name: np.concatenate([part[name] for part in parts])[np.argsort(order)] for name in parts[0]}
 
     def _score(self, rows: pa.Table, explain: bool) -> dict[str, np.ndarray]:
-        candidates = Candidates.of(rows)
-        features: dict[str, Columns] = {
-            name: as_stored(load(module_of(name)).apply(state, candidates, self.files))
-            for name, state in self._states.items()
-        }
-        predictions = self._stack.predict(features)
-        found = {"score": [*predictions.values()][-1]}
+        candidates = Candidates.of(rows, self._stack.files)
+        features = self._stack.features(candidates)
+        *_, top = self._stack.predictions(features).values()
+        found = {"score": top[:, 0]}
         if "relevance" in features:
             found["relevance"] = np.asarray(features["relevance"]["score"])
         if explain:
-            found["explanation"] = explanations(self._stack, features, predictions, candidates.lists)
+            found["explanation"] = explanations(self._stack, features, candidates.lists)
         return found
 
     @cached_property
@@ -105,8 +89,15 @@ class Ranker:
         return Collection(self.answers)
 
     def say_what_is_lacking(self, rows: pa.Table, progress: Progress) -> None:
-        if lacking := sorted({"position", "asker", "author"} & set(self.trained_with) - set(rows.column_names)):
+        trained_with = set(self._stack.shelf.description["trained_with"])
+        if lacking := sorted({"position", "asker", "author"} & trained_with - set(rows.column_names)):
             progress.say(f"The ranker was trained with {', '.join(lacking)}, which this table lacks")
+
+    def added_columns(self, rows: pa.Table, explain: bool) -> dict[str, np.ndarray]:
+        """`score`, `rank` and, if asked, `explanation`."""
+        found = self.score_rows(rows, explain)
+        added = {"score": found["score"], "rank": ranks(found["score"], rows)}
+        return added | {"explanation": found["explanation"]} if explain else added
 
 
 def rank(
@@ -137,20 +128,7 @@ def rank(
     ranker = Ranker(work)
     progress.say(given.understood)
     ranker.say_what_is_lacking(given.rows, progress)
-    found = ranker.score_rows(given.rows, explain)
-    added = {"score": found["score"], "rank": ranks(found["score"], given.rows)}
-    added |= {"explanation": pa.array(found["explanation"], pa.large_string())} if explain else {}
-
-    table, used = given.table, given.table.used_columns()
-    names = [f"given_{name}" if name in added else name for name in map(table.name, used)] + list(added)
-    cells = [table.columns[column].combine_chunks().fill_null("") for column in used] + list(added.values())
-    if out:
-        with replacing(Path(out).resolve()) as temporary:
-            write_rows(temporary, Path(out).suffix, names, cells)
-    if not isinstance(file, str | Path) and len(file) == len(table):
-        kept = file.rename(columns={name: f"given_{name}" for name in added})
-        return kept.assign(**{name: np.asarray(values) for name, values in added.items()})
-    return pa.Table.from_arrays(cells, names=names).to_pandas()
+    return give_back(file, given.table, ranker.added_columns(given.rows, explain), out)
 
 
 def ranks(scores: np.ndarray, rows: pa.Table) -> np.ndarray:

@@ -1,24 +1,22 @@
-"""The step that reads the training table, finds negatives if it has no labels, and deals the folds."""
+"""The step that reads the training table, and finds negatives if it has no labels."""
 
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from ...data.answers import read_answers
-from ...stacking.folds import deal, write_folds
-from ...steps.row_tables import write_whole
+from ...features.core.ragged import lists_of
+from ...stacking.parts import describe_texts, write_part, write_rows
 from ...steps.step import Call
-from .candidates import canonical_order, lists_of
+from .answer_table import read_answers
+from .candidates import LONGEST_ANSWER, canonical_order
 from .collection import RETRIEVED, Collection
 
 FEWEST_QUESTIONS = 10
 
 
-def read(call: Call, name: str, columns: str | None, folds: int) -> dict[str, Any]:
-    """`name` only enters the key: a file's ending says how it is read."""
+def read(call: Call, names: list[str], columns: str | None) -> dict[str, Any]:
     given = read_answers(call.inputs["train"], columns)
     understood, has = [given.understood], set(given.rows.column_names)
     answers = pc.unique(given.rows["answer"])
@@ -38,22 +36,23 @@ def read(call: Call, name: str, columns: str | None, folds: int) -> dict[str, An
 
     groups = rows["group"].to_numpy()
     targets = targets_of(labels, groups) if len(labels) else labels
-    if (telling := _telling_questions(rows, targets)) < max(FEWEST_QUESTIONS, folds):
+    if (telling := _telling_questions(rows, targets)) < FEWEST_QUESTIONS:
         raise given.table.error(
             f"too few questions: {telling} have both a better and a worse candidate, "
-            f"and training needs {max(FEWEST_QUESTIONS, folds)}. It was read as {given.understood}."
+            f"and training needs {FEWEST_QUESTIONS}. It was read as {given.understood}."
         )
-    pq.write_table(rows, call.outputs["rows.parquet"])
-    pq.write_table(pa.table({"answer": answers.take(pc.sort_indices(answers))}), call.outputs["answers.parquet"])
-    lone = {"labels": targets.astype(np.float32), "groups": groups, "segments": np.zeros(len(rows), np.int8)}
-    for part, values in lone.items():
-        write_whole(call.outputs[f"{part}.parquet"], {part: values}, len(rows))
-    # By the question's text, so that one that was asked twice stays in one fold.
-    slices = deal(pc.rank(rows["question"], tiebreaker="dense").to_numpy(), targets, folds, call.seed)
-    dealt = write_folds(
-        call.outputs["folds.parquet"], slices, folds, "folds that keep a question's candidates together"
+    write_part(call, "answers", {"answer": answers.take(pc.sort_indices(answers))})
+    write_rows(
+        call,
+        len(rows),
+        rows=dict(zip(rows.column_names, rows.columns, strict=True)),
+        labels={"label": targets.astype(np.float32)},
+        groups={"group": groups},
+        # By the question's text, so that one that was asked twice stays in one fold.
+        units={"unit": pc.rank(rows["question"], tiebreaker="dense").to_numpy().astype(np.int64)},
     )
-    return {"understood": [*understood, dealt["explanation"]], "rows": len(rows), "has": sorted(has)}
+    facts = {"understood": understood, "train_rows": len(rows), "has": sorted(has)}
+    return facts | describe_texts(call, answers, LONGEST_ANSWER)
 
 
 def targets_of(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -2,38 +2,74 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+import pyarrow as pa
 from fastapi import APIRouter
-from pydantic import ConfigDict, Field
+from pydantic import Field, FiniteFloat, model_validator
 
+from ...data.grid import cell_text
 from ...data.limits import MAX_CANDIDATES
+from ...data.table import Table
+from ...data.texts import as_texts
 from ...steps.progress import Progress
 from ...steps.shelf import Shelf
 from ...steps.work import Work
 from ..service import Body, Service, Text
+from .answer_table import answers_in
 from .ranking import Ranker
+from .task import TASK
+
+Name = Text | int | None
 
 
 class Row(Body):
-    """A row of the table that `answers rank` reads. Other keys come back as they are."""
-
-    model_config = ConfigDict(extra="allow")
+    """A row of the table that `answers rank` reads. The answer holds it again, with `score` and `rank`."""
 
     question: Text
     answer: Text
+    id: Name = None
+    question_id: Name = None
+    position: FiniteFloat | None = None
+    asker: Name = None
+    author: Name = None
 
 
 class Rows(Body):
     rows: list[Row] = Field(min_length=1, max_length=MAX_CANDIDATES)
     explain: bool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_bare_list(cls, given: Any) -> Any:
+        return {"rows": given} if isinstance(given, list) else given
+
 
 def is_trained(work: Work) -> bool:
-    return Shelf.exists(work.answers)
+    return Shelf.exists(work.folder / TASK.shelf)
 
 
 @contextmanager
 def served(work: Work, progress: Progress) -> Iterator[Service]:
     ranker, routes = Ranker(work.folder), APIRouter()
     ranker.score("how", ["now"])
+
+    @routes.post("/answers/rank")
+    def rank(body: Rows) -> list[dict[str, Any]]:
+        """The same rows in the same order, with each one's score and its rank among its question's candidates."""
+        rows = [row.model_dump(exclude_unset=True) for row in body.rows]
+        added = ranker.added_columns(_as_table(rows), body.explain)
+        columns = {name: values.tolist() for name, values in added.items()}
+        return [row | {name: values[number] for name, values in columns.items()} for number, row in enumerate(rows)]
+
     yield Service(routes, "the answer ranker")
+
+
+def _as_table(rows: list[dict[str, Any]]) -> pa.Table:
+    """Through the same checks as a file's rows."""
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    columns = [pa.chunked_array(as_texts(cell_text(row.get(name)) for row in rows)) for name in header]
+    table = Table(Path("rows"), header, columns, np.arange(len(rows)), "item")
+    return answers_in(table, "question,answer", with_labels=False).rows

@@ -14,7 +14,7 @@ from ...data.numbers import read_probabilities
 from ...data.reader import read_table
 from ...data.submission import PROBABILITY_COLUMN
 from ...data.table import Table, first_true, quoted
-from ...stacking.gather import written
+from ...stacking.gather import write_scored
 from ...steps.row_tables import read_column
 from ...steps.step import Call
 
@@ -29,7 +29,7 @@ def write_predictions(path: Path, train_ids: Path, test_ids: Path, folds: Path, 
     arrow_csv.write_csv(pa.Table.from_arrays([ids, names, probabilities], names=list(_HEADINGS)), path)
 
 
-def adopt(call: Call, name: str, metric: str) -> dict[str, Any]:
+def adopt(call: Call, name: str, objective: str) -> dict[str, Any]:
     """`name` only enters the key: a file's ending says how it is read."""
     table = read_table(call.inputs["file"], [name for names in _HEADINGS.values() for name in names])
     found = [table.named(*names) for names in _HEADINGS.values()]
@@ -52,7 +52,7 @@ def adopt(call: Call, name: str, metric: str) -> dict[str, Any]:
                 "(own.folds), or the folds that `qastack export` writes.",
                 train[row],
             )
-    return written(call, metric, probabilities[train], probabilities[test])
+    return write_scored(call, objective, probabilities[train, None], probabilities[test, None])
 
 
 def _ids(path: Path) -> pa.Array:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from ...configs.strict import unknown
 from ...errors import InputError
+from ...stacking.status import last_plan
 from ...steps.destination import check_destination
 from ...steps.files import replacing
 from ...steps.work import Work
 from .exchange import write_predictions
-from .request import Request
-from .status import last_plan
+from .task import TASK
 
 
 def export(work: str | Path = "work", out: str | Path = "predictions.csv", *, model: str | None = None) -> Path:
@@ -20,8 +20,8 @@ def export(work: str | Path = "work", out: str | Path = "predictions.csv", *, mo
         model (NAME): as `status` lists it, such as layer1/mlp (default: the blend)
     """
     place, out = Work(Path(work)), Path(out).absolute()
-    plan, cache = last_plan(place), place.cache
-    check_destination(out, (".csv",), Request.last_in(place).sources().files, place, replaces=["id,fold,probability"])
+    plan, cache = last_plan(TASK, place), place.cache
+    check_destination(out, (".csv",), plan.request.sources().files, place, replaces=["id,fold,probability"])
     steps = {fitted.step.name: fitted.step for fitted in plan.models}
     named = [step for name, step in steps.items() if model in (name, name.partition("/")[2])]
     if model and len(named) != 1:
@@ -29,8 +29,7 @@ def export(work: str | Path = "work", out: str | Path = "predictions.csv", *, mo
     step = named[0] if model else plan.models[-1].step
     if not cache.is_finished(step):
         raise InputError(f"{step.name} is {cache.state(step)}. Use `qastack run` first.")
+    sources = [plan.data.parts[part] for part in ("train_ids", "ids", "folds")] + [step.output()]
     with replacing(out.resolve()) as temporary:
-        write_predictions(
-            temporary, *map(cache.path, (plan.base.train_ids, plan.base.ids, plan.base.folds, step.output()))
-        )
+        write_predictions(temporary, *map(cache.path, sources))
     return out

@@ -10,12 +10,20 @@ from ...features.core.graph import Graph
 from ...stacking.folds import SLICES_PER_FOLD, deal, write_folds
 from ...steps.row_tables import read_column
 from ...steps.step import Call
+from . import own_folds
 
 _RARELY_TOUCHING = 1 / 20
 
 
-def assign(call: Call, folds: int) -> dict[str, Any]:
-    graph, labels = Graph.read(call.inputs["pairs"], call.inputs["blank"]), read_column(call.inputs["labels"])
+def assign(call: Call, folds: int | None, by_group: bool = False) -> dict[str, Any]:
+    """Without `folds`, the user's own column names them."""
+    if folds is None:
+        return own_folds.adopt(call)
+    return own_folds.by_group(call, folds) if by_group else _like_the_test_pairs(call, folds)
+
+
+def _like_the_test_pairs(call: Call, folds: int) -> dict[str, Any]:
+    graph, labels = Graph.read(call.inputs["rows"], call.inputs["blank"]), read_column(call.inputs["labels"])
     train, test = np.split(graph.pair_of_row, [graph.train_rows])
     distinct = int(graph.in_training.sum())
     if distinct < folds:
@@ -28,15 +36,10 @@ def assign(call: Call, folds: int) -> dict[str, Any]:
     if len(test):
         actual = touching(graph, test, train).mean()
         connected = actual < row_wise * _RARELY_TOUCHING
-        reason = (
-            f"{actual:.1%} of test pairs touch a training question, which is {'under' if connected else 'at least'} "
-            f"a twentieth of a row-wise fold's {row_wise:.1%}"
-            if row_wise
-            else "training pairs share next to no questions"
-        )
+        reason = f"{actual:.1%} of test pairs touch a training question"
     if connected:
         slices = deal(connected_groups(graph, folds), labels, folds, call.seed)
-    kind = "folds that keep connected questions together" if connected else "row-wise folds"
+    kind = "folds that keep connected questions together" if connected else "folds, split by row"
     return write_folds(call.output, slices, folds, f"{kind}, because {reason}") | {"connected": bool(connected)}
 
 

@@ -6,35 +6,30 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from joblib import cpu_count
-from safetensors.numpy import load_file
 
-from ...configs.learners import LEARNERS
 from ...data.texts import as_texts
 from ...errors import InputError
-from ...features.pair.applying import apply_families, text_pairs, with_plain_cases
-from ...stacking.stored import StoredStack
+from ...features.pair.applying import text_pairs, with_plain_cases
+from ...stacking.stored_stack import StoredStack, shelf_of
 from ...steps.shelf import Shelf
 from ...steps.threads import in_chunks
 from ...steps.work import Work
 from .results import Threshold
+from .task import TASK
 
 _PAIRS_AT_ONCE, _BYTES_AT_ONCE = 8192, 4_000_000
 
 
 def model_shelf(work: Work) -> Shelf:
-    work.last_run()
-    return Shelf(work.model, "Train one with `qastack run`.")
+    return shelf_of(TASK, work.folder)
 
 
 class Model:
     def __init__(self, work: str | Path = "work") -> None:
-        shelf = model_shelf(Work(Path(work)))
-        self.cv_log_loss: float = shelf.description["cv_log_loss"]
-        self.thresholds = [Threshold(**found) for found in shelf.description["thresholds"]]
-        self._files = {name: shelf.path(f"file:{name}") for name in shelf.names("file:")}
-        self._states = {name: load_file(shelf.path(f"family:{name}")) for name in shelf.names("family:")}
-        learners = {name: settings.code for name, settings in LEARNERS.items() if settings.storable}
-        self._stack = StoredStack(shelf, learners, self._files, threads=cpu_count())
+        self._stack = StoredStack.of(TASK, work, threads=cpu_count())
+        description = self._stack.shelf.description
+        self.cv_log_loss: float = description["cv_log_loss"]
+        self.thresholds = [Threshold(**found) for found in description["thresholds"]]
 
     def predict(self, first: Iterable[str], second: Iterable[str]) -> np.ndarray:
         """The probability that each text of `first` duplicates its partner in `second`."""
@@ -47,6 +42,5 @@ class Model:
         return np.concatenate(in_chunks(lambda span: self._predict(left[span], right[span]), len(left), size))
 
     def _predict(self, left: pa.Array, right: pa.Array) -> np.ndarray:
-        pairs = text_pairs(left, right, self._files)
-        *_, top = self._stack.predict(apply_families(self._states, pairs)).values()
-        return with_plain_cases(top, *pairs)
+        pairs = text_pairs(left, right, self._stack.files)
+        return with_plain_cases(self._stack.predict(pairs)[:, 0], *pairs)

@@ -50,7 +50,7 @@ def by_group(call: Call, folds: int) -> dict[str, Any]:
 
 def _read(call: Call) -> tuple[str, np.ndarray, np.ndarray, np.ndarray]:
     """The column's name; and each training row's value in it, its pair and its label, as numbers."""
-    graph, units = Graph.read(call.inputs["pairs"], call.inputs["blank"]), pq.read_table(call.inputs["units"])
+    graph, units = Graph.read(call.inputs["rows"], call.inputs["blank"]), pq.read_table(call.inputs["units"])
     codes = units.column(0).combine_chunks().dictionary_encode()
     names = codes.dictionary.to_pylist()
     # Sorted with the shorter names first, so that folds that are numbers keep their order.

@@ -1,179 +1,132 @@
-"""The steps of a run: which families and models it wires together."""
+"""What a run on pairs adds to the engine's steps: the user's own parts, the text-only stack and the submission."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+import shutil
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...configs.learners import Estimator, ModelSettings, Network, Predictions
-from ...configs.own import split_plugin
-from ...configs.schema import LAYER_1, Config, Kept
+from ...configs.learners import ModelSettings, Predictions
+from ...configs.own import OWN_COLUMNS, split_plugin
 from ...data.sources import existing_file
-from ...features.catalog import FAMILIES, group_of
-from ...features.neural.device import has_usable_gpu
-from ...stacking.layers import Fitted, ModelPlan, Rows, best_of, fit, predictions_of, top_layers
-from ...steps.cache import Cache
-from ...steps.runner import Runner
-from ...steps.step import Step
-from .base import Base
-from .families import Families
+from ...stacking.layers import Fitted, ModelPlan, Rows, fit
+from ...stacking.plan import Plan
+from ...stacking.results import ModelScore
+from ...steps.files import replacing
+from ...steps.progress import Progress
+from ...steps.step import Source, Step
+from .config import PairConfig
+from .prior import chosen_prior
 
 TEXT_ONLY = "text_only"
+# A test table of more than so many times the training rows may be padded with pairs that are never scored.
 _PADDED = 3
 
 
-def pretrained_folders(config: Config) -> dict[str, Path]:
-    """The pretrained models that this configuration needs, downloaded if they are not here yet."""
-    needed = {file for model in config.models for file in model.files}
-    needed |= {file for model in config.models for name in config.families_of(model) for file in FAMILIES[name].files}
-    if not (names := config.pretrained.named_for(needed)):
-        return {}
-    from ...features.neural.checkpoint import locate
-
-    return {file: locate(name) for file, name in names.items()}
-
-
-@dataclass(eq=False)
-class Plan:
-    config: Config
-    base: Base
-    pretrained: Mapping[str, Path]
-    projections: Mapping[str, Any] = field(default_factory=dict)
-    cv_only: Cache | None = None
-    """Given if test rows are not to be predicted. A model that has predicted them in this cache is not refitted."""
-
+class PairPlan(Plan[PairConfig]):
     def __post_init__(self) -> None:
-        config = self.config = self.config.with_folds(self.base.fold_count)
-        base = self.base
-        self.families = Families(config, base, self.pretrained, cache(self._edge_weights))
-        perimeters = Step(
-            "data/perimeters", "jobs.duplicates.perimeters:assign", {"pairs": base.pairs, "blank": base.blank}
-        )
-        count = base.train_rows + base.test_rows
-        self.rows = Rows(base.labels, base.folds, perimeters.output(), count, config.folds, config.seed)
-        self._training_rows = replace(self.rows, count=base.train_rows, test=False)
-        top_rows = self._training_rows if self.cv_only and base.test_rows else self.rows
+        self.config = self.config.with_folds(self.data.fold_count)
+        super().__post_init__()
 
-        self.models: list[Fitted] = []
-        for layer, models in enumerate((config.layer1, config.layer2), start=1):
-            self.models += [self._fitted(name, model, layer) for name, model in models.items()]
-        self.models += top_layers(
-            self.layer(2), top_rows, config.layer3.lasso, config.layer3.ridge, config.layer4.lasso_weight
-        )
-        below = [model for model in self.layer(1) if model.name in config.text_only_layer1]
-        top = self._model(TEXT_ONLY, config.text_only, TEXT_ONLY, below, self._training_rows)
-        self.text_only = [*below, fit(replace(top, stored=True), 2, self._training_rows, TEXT_ONLY)]
-        """The models that can score a lone pair, ending with the one that reads the others."""
-        judged = {"labels": base.labels, "predictions": self.text_only[-1].step.output()}
-        self.thresholds = Step("data/thresholds", "jobs.duplicates.thresholds:choose", judged, outputs=())
+    def fitted(self, name: str, model: ModelSettings, layer: int) -> Fitted:
+        if not isinstance(model, Predictions):
+            return super().fitted(name, model, layer)
+        inputs = {part: self.data.parts[part] for part in ("labels", "folds", "ids", "train_ids")}
+        inputs["file"] = existing_file(model.file)
+        settings = {"name": Path(model.file).name, "objective": self.task.objective}
+        step = Step(self.place(name, layer), "jobs.duplicates.exchange:adopt", inputs, settings)
+        return Fitted(name, model.learner, layer, [], step)
 
-    def with_labels(self, labels: Path) -> "Plan":
-        """The same steps on the same folds, with other labels."""
-        return replace(self, base=replace(self.base, labels=labels))
+    def model_plan(self, name: str, model: ModelSettings, place: str, below: list[Fitted], rows: Rows) -> ModelPlan:
+        planned = super().model_plan(name, model, place, below, rows)
+        own = {family: self._own_family(family) for family in self.config.own_families_of(model)}
+        reads_columns = any(family.form == "dense" for family in self.config.families_of(model).values())
+        # The stored stack keeps every column, since the pairs that it will score are not the test table's.
+        is_stored = place == TEXT_ONLY or (place == self.place(name, 1) and self.is_stored(name, 1))
+        drift = self.drift.output() if self.drift and reads_columns and not is_stored else None
+        return replace(planned, features={**planned.features, **own}, drift=drift)
 
-    def keeping(self, kept: Kept | None) -> "Plan":
-        return replace(self, config=self.config.keeping(kept))
+    def is_stored(self, name: str, layer: int) -> bool:
+        return layer == 1 and name in self.config.text_only_layer1
 
-    def projected(self, runner: Runner) -> "Plan":
-        """The same plan, with the networks' costs worked out from the texts."""
-        networks = {
-            f"layer{layer}/{name}": {
-                "learner": model.learner,
-                "settings": model.learner_settings(),
-                "folds": model.folds or self.config.folds,
-            }
-            for layer, models in enumerate((self.config.layer1, self.config.layer2), start=1)
-            for name, model in models.items()
-            if isinstance(model, Network)
+    def stored_models(self) -> list[Fitted]:
+        below = [model for model in self.layer(1) if self.is_stored(model.name, 1)]
+        top = self.model_plan(TEXT_ONLY, self.config.text_only, TEXT_ONLY, below, self.training_rows)
+        return [*below, fit(replace(top, stored=True), 2, self.training_rows, TEXT_ONLY)]
+
+    def closing_steps(self) -> list[Step]:
+        return [self.thresholds, self.submission] if self.submission else [self.thresholds]
+
+    def notices(self) -> list[str]:
+        _, shifting = self._prior
+        return [*self.data.understood, shifting] if shifting and self.submission else self.data.understood
+
+    def shelf_extras(self) -> tuple[dict[str, Any], dict[str, Source]]:
+        top = self.stored[-1].step
+        description = {
+            "text_headings": self.data.facts["text_headings"],
+            "seed": self.config.seed,
+            "search_encoder": self.config.pretrained.search,
+            "cv_log_loss": self.cache.facts(top)["cv_log_loss"],
+            "thresholds": self.cache.facts(self.thresholds)["thresholds"],
         }
-        if not networks:
-            return self
-        inputs = {"sequences": self.families["sequences"], **self.pretrained}
-        step = Step(
-            "data/projections", "jobs.duplicates.projecting:project", inputs, {"networks": networks}, outputs=()
-        )
-        runner.run([step])
-        return replace(self, projections=runner.cache.facts(step))
+        return description, {"training:predictions": top.output()}
 
-    def layer(self, number: int) -> list[Fitted]:
-        return [model for model in self.models if model.layer == number]
+    def conclude(self, scores: dict[str, Any], progress: Progress) -> Path | None:
+        text_only = ModelScore.of(self.stored[-1], self.cache).figures()
+        scores[TEXT_ONLY] = text_only | self.cache.facts(self.thresholds)
+        # Without a test file, new pairs will go to the stored model, so its score is the one to expect.
+        if not self.data.test_rows:
+            scores["final"] = text_only
+        if self.drift and self.cache.record(self.drift) and (found := self.cache.facts(self.drift))["drifted"]:
+            progress.say(
+                f"The test pairs differ from the training pairs in {found['drifted']} of {found['columns']} feature "
+                "columns, which were therefore hidden from the models. Cross-validation may still flatter them"
+            )
+        if not (self.submission and self.request.out):
+            return None
+        if warning := self.cache.facts(self.submission)["drift"]:
+            progress.say(warning)
+        with replacing(self.request.out.resolve()) as temporary:
+            shutil.copyfile(self.cache.path(self.submission.output()), temporary)
+        return self.cache.path(self.submission.output())
 
     @cached_property
     def drift(self) -> Step | None:
-        """Not for a test file so large that it may be padded, as Kaggle's is, with pairs that are never scored."""
-        config = self.config
-        read = {name for model in config.models for name in config.families_of(model)}
-        names = [name for name in FAMILIES if name in read and group_of(name) in ("text", "graph")]
-        if not (config.hide_drift and 0 < self.base.test_rows <= _PADDED * self.base.train_rows and names):
+        config, data = self.config, self.data
+        read = {name: family for model in config.models for name, family in config.families_of(model).items()}
+        names = [name for name in config.families if name in read and read[name].groups and not read[name].per_fold]
+        if not (config.hide_drift and 0 < data.test_rows <= _PADDED * data.train_rows and names):
             return None
-        inputs = {"labels": self.base.labels} | {f"features:{name}": self.families[name] for name in names}
-        return Step(
-            "data/drift", "stacking.drift:find_drift", inputs, outputs=("drift.json",), cost=self.rows.count * 1e-5
-        )
+        inputs = {f"features:{name}": self.families.step(name).output() for name in names}
+        inputs = {"labels": data.parts["labels"], **inputs}
+        cost = self.rows.count * 1e-5
+        return Step("data/drift", "jobs.duplicates.drift:find_drift", inputs, outputs=("drift.json",), cost=cost)
+
+    @cached_property
+    def thresholds(self) -> Step:
+        inputs = {"labels": self.data.parts["labels"], "predictions": self.stored[-1].step.output()}
+        return Step("data/thresholds", "jobs.duplicates.thresholds:choose", inputs, outputs=())
+
+    @cached_property
+    def submission(self) -> Step | None:
+        if self.request.cv_only or not self.data.test_rows:
+            return None
+        inputs = {part: self.data.parts[part] for part in ("ids", "labels", "segments")}
+        inputs["predictions"] = self.models[-1].step.output()
+        return Step("submission", "jobs.duplicates.submission:write", inputs, {"prior": self._prior[0]}, ("csv",))
 
     @property
-    def submits(self) -> bool:
-        return bool(self.base.test_rows) and not self.cv_only
+    def _prior(self) -> tuple[list[float], str | None]:
+        return chosen_prior(self.request.test_prior, self.data.facts.get("test_columns", []), self.data.test_rows)
 
-    def targets(self, prior: list[float]) -> list[Step]:
-        """Every model, then the submission if there is one."""
-        final = {"predictions": self.models[-1].step.output(), "ids": self.base.ids}
-        final |= {"labels": self.base.labels, "segments": self.rows.segments}
-        submission = Step("submission", "jobs.duplicates.submitting:write", final, {"prior": prior}, ("csv",))
-        return [*(model.step for model in self.models), self.thresholds] + [submission] * self.submits
-
-    def _fitted(self, name: str, model: ModelSettings, layer: int) -> Fitted:
-        place, base = f"layer{layer}/{name}", self.base
-        if isinstance(model, Predictions):
-            inputs = self.rows.inputs | {
-                "file": existing_file(model.file),
-                "ids": base.ids,
-                "train_ids": base.train_ids,
-            }
-            settings = {"name": Path(model.file).name, "metric": self.rows.metric}
-            return Fitted(name, layer, [], Step(place, "jobs.duplicates.exchange:adopt", inputs, settings))
-
-        def fitted(rows: Rows) -> Fitted:
-            stored = layer == 1 and name in self.config.text_only_layer1
-            one = self._model(name, model, place, self.layer(1), rows)
-            reads_columns = any(FAMILIES[family].form == "dense" for family in self.config.families_of(model))
-            drift = self.drift.output() if self.drift and reads_columns and not stored else None
-            return fit(replace(one, stored=stored, drift=drift), layer, rows)
-
-        whole = fitted(self.rows)
-        # Test pairs are edges of the graph, so their weights bear on the cross-validation.
-        weighs = layer == 1 and self.config.needs_weights and name in self.config.edge_weighers
-        if not self.cv_only or not base.test_rows or weighs or self.cv_only.is_finished(whole.step):
-            return whole
-        return fitted(self._training_rows)
-
-    def _model(self, name: str, model: ModelSettings, place: str, below: list[Fitted], rows: Rows) -> ModelPlan:
-        families, own = self.config.families_of(model), self.config.own_families_of(model)
-        below = below if LAYER_1 in model.inputs else []
-        settings, files = model.learner_settings(), {file: self.families.file(file) for file in model.files}
-        if isinstance(model, Estimator):
-            settings["estimator"], files = split_plugin(model.estimator)
-
-        columns = len(below) + len(own) + sum(FAMILIES[family].columns for family in families)
-        fit_rows = self.base.train_rows * (1 - 1 / (model.folds or self.config.folds))
-        seconds = model.seconds(fit_rows, rows.count - fit_rows, columns, "bags" in families)
-        if found := self.projections.get(place):
-            seconds = found["fit_seconds"] + found["predict_seconds"]
-        return ModelPlan(
-            name,
-            model.code,
-            settings,
-            {family: self.families[family] for family in families + own},
-            predictions_of(below),
-            dict(files),
-            model.folds,
-            model.seed,
-            seconds,
-            alone=isinstance(model, Network) and has_usable_gpu(),
-        )
-
-    def _edge_weights(self) -> Step:
-        """Never from a model that reads labels: a neighbouring edge's prediction would hand a row its own."""
-        weighers = [model for model in self.layer(1) if model.name in self.config.edge_weighers]
-        return best_of(weighers, self.rows, "data/edge_weights")
+    def _own_family(self, name: str) -> Source:
+        if name == OWN_COLUMNS:
+            return self.data.parts["numbers"]
+        if name not in self.families.steps:
+            function, files = split_plugin(self.config.own.features[name])
+            inputs = {part: self.data.parts[part] for part in ("texts", "rows")}
+            inputs |= {f"code:{module}": file for module, file in files.items()}
+            code, price = "jobs.duplicates.own_features:build", self.families.price(20, 20)
+            self.families.steps[name] = Step(f"features/{name}", code, inputs, {"function": function}, **price)
+        return self.families.steps[name].output()

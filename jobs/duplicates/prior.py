@@ -1,7 +1,6 @@
 """What --test-prior asks for."""
 
 from ...errors import InputError
-from .base import Base
 
 _KAGGLE_TEST = ["test_id", "question1", "question2"], 2_345_796
 _KAGGLE_SHARE = 0.174
@@ -23,10 +22,10 @@ def parse_prior(text: str | None) -> list[float] | None:
     return shares
 
 
-def chosen_prior(text: str | None, base: Base) -> tuple[list[float], str | None]:
+def chosen_prior(text: str | None, test_columns: list[str], test_rows: int) -> tuple[list[float], str | None]:
     """The shares, and a line that says so."""
     shares = parse_prior(text)
-    if shares is None and (base.test_columns, base.test_rows) == _KAGGLE_TEST:
+    if shares is None and (test_columns, test_rows) == _KAGGLE_TEST:
         return [_KAGGLE_SHARE], (
             f"This is Kaggle's test file, so the submission is shifted to its {_KAGGLE_SHARE:.1%} of duplicates. "
             "--test-prior none turns that off"

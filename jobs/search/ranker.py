@@ -8,10 +8,11 @@ from filelock import FileLock, Timeout
 from safetensors.numpy import load_file
 
 from ...configs.learners import MLP
+from ...features.catalog import PAIR_FAMILIES
 from ...features.core.texts import Texts
 from ...features.pair.applying import with_plain_cases
 from ...stacking.metrics import logit, sigmoid
-from ...stacking.stored import StoredStack
+from ...stacking.stored_stack import StoredStack
 from ...steps.files import PARTIAL, remove
 from ...steps.progress import Progress
 from ...steps.shelf import Shelf
@@ -69,7 +70,7 @@ class Reranker:
             frozen = frozen_vectors(*shelf.entry("file:encoder"), shelf.description["prefix"], work.search, progress)
         self.vectors = Vectors(load_file(shelf.path("encoder")), frozen)
         self._states = {name: load_file(shelf.path(f"family:{name}")) for name in shelf.names("family:")}
-        self._stack = StoredStack(shelf, {"mlp": MLP.code}, {}, threads=1)
+        self._stack = StoredStack(shelf, PAIR_FAMILIES, {"mlp": MLP.code}, threads=1)
 
     def probabilities(self, texts: Texts, vectors: np.ndarray, pairs: np.ndarray) -> np.ndarray:
         """`pairs` are rows of `texts` and `vectors`, the text that sorts first being first."""
@@ -77,7 +78,7 @@ class Reranker:
         def of(span: slice) -> np.ndarray:
             columns = pair_columns(self._states, texts, vectors, pairs[span])
             by_vectors = _CLOSENESS_SLOPE * (closeness(columns) - self._usual_closeness)
-            found = sigmoid((logit(self._stack.predict(columns)["reranker"]) + by_vectors) / 2)
+            found = sigmoid((logit(self._stack.predictions(columns)["reranker"][:, 0]) + by_vectors) / 2)
             return with_plain_cases(found, *map(texts.take, pairs[span].T))
 
         return np.concatenate(in_chunks(of, len(pairs), PAIRS_AT_ONCE)) if len(pairs) else np.empty(0, np.float32)

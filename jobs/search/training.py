@@ -98,7 +98,7 @@ def _rows_of(half: Labelled, vectors: Vectors, states: dict[str, State], rng: np
     def rows(pool: QuestionSet, pairs: np.ndarray, targets: np.ndarray) -> list[_Rows]:
         def some(span: slice) -> _Rows:
             found = pair_columns(states, pool.texts, pool.vectors, pairs[span])
-            batch = as_batch([column for own in found.values() for column in own.items()], 0)
+            batch = as_batch([column for own in found.values() for column in own.items()])
             return _Rows(batch, targets[span], closeness(found), {family: list(own) for family, own in found.items()})
 
         return in_chunks(some, len(pairs), PAIRS_AT_ONCE) if len(pairs) else []

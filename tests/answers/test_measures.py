@@ -16,9 +16,9 @@ from scipy.stats import chi2_contingency, kendalltau
 
 from qastack.jobs.answers.candidates import Candidates
 from qastack.jobs.answers.features import correlation, density, similarity, term_tables, thread, translation
-from qastack.jobs.answers.metrics import by_question
 from qastack.models.learner import Batch
 from qastack.models.ranking import comparisons
+from qastack.stacking.objectives.ranking import by_question
 
 sentences = st.lists(st.sampled_from(["ant", "bee", "cat", "dog", "elk"]), min_size=1, max_size=8)
 
@@ -64,7 +64,7 @@ def test_bm25_is_that_of_bm25s(question, answers):
 @given(sentences, st.lists(sentences, min_size=1, max_size=3))
 def test_density_is_what_brute_force_counts(question, answer):
     question, flat = list(dict.fromkeys(question)), sum(answer, [])
-    found = density.apply({}, candidates([" ".join(question)], [". ".join(map(" ".join, answer))]), {})
+    found = density.apply({}, candidates([" ".join(question)], [". ".join(map(" ".join, answer))]))
     matched = [place for place, word in enumerate(flat) if word in question]
     expected = {
         "same_order": LCSseq.similarity(question, flat),
@@ -106,7 +106,7 @@ def test_pmi_and_chi_squared_are_those_of_the_contingency_table():
 
 def test_a_threads_voices_follow_the_position_and_not_the_rows():
     rows = candidates(["q"] * 4, list("abcd"), position=[4, 1, 2, 3], asker=["A l"] * 4, author=["Bo", "Bo", "A l", ""])
-    found = thread.apply({}, rows, {})
+    found = thread.apply({}, rows)
     np.testing.assert_array_equal(found["by_asker"], [0, 0, 1, np.nan])
     np.testing.assert_array_equal(found["has_posted"], [1, 0, 0, np.nan])
     np.testing.assert_array_equal(found["next_by_asker"], [0, 1, np.nan, np.nan])

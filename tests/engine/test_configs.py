@@ -1,21 +1,24 @@
 import pytest
 
 from qastack import InputError
-from qastack.configs.loading import PRESETS, load_config
-from qastack.features.catalog import FAMILIES
+from qastack.configs.loading import PRESETS
+from qastack.features.catalog import PAIR_FAMILIES
+from qastack.jobs.duplicates.task import TASK
 
 
 def extending_fast(tmp_path, text):
     path = tmp_path / "mine.toml"
     path.write_text(f'extends = "fast"\n{text}')
-    return load_config(path)
+    return TASK.load_config(path)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_each_family_of_a_preset_is_read_by_some_model(preset):
-    config = load_config(preset)
+    config = TASK.load_config(preset)
     assert (
-        set(config.features) <= {name for model in config.models for name in config.families_of(model)} <= {*FAMILIES}
+        set(config.features)
+        <= {name for model in config.models for name in config.families_of(model)}
+        <= {*PAIR_FAMILIES}
     )
 
 
@@ -24,7 +27,7 @@ def test_a_file_changes_adds_and_drops_models(tmp_path):
         tmp_path,
         'layer2.xgboost = false\n[layer1.lightgbm]\nleaves = 7\n[layer1.mine]\nlearner = "logistic"\ninputs = ["bags"]',
     )
-    fast = load_config("fast")
+    fast = TASK.load_config("fast")
     assert config.layer1["lightgbm"] == fast.layer1["lightgbm"].model_copy(update={"leaves": 7})
     assert list(config.layer1) == [*fast.layer1, "mine"]
     assert set(fast.layer2) - set(config.layer2) == {"xgboost"}
@@ -59,7 +62,7 @@ def test_a_bad_setting_is_named(tmp_path, text, message):
 
 def test_a_misspelt_preset_and_a_loop_are_refused(tmp_path):
     with pytest.raises(InputError, match="did you mean 'fast'"):
-        load_config("fsat")
+        TASK.load_config("fsat")
     (tmp_path / "a.toml").write_text('extends = "a.toml"')
     with pytest.raises(InputError, match="extends itself"):
-        load_config(tmp_path / "a.toml")
+        TASK.load_config(tmp_path / "a.toml")

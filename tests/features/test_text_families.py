@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics.pairwise import paired_cosine_distances
 
 from qastack.data.sources import Sources
-from qastack.features.catalog import FAMILIES
+from qastack.features.catalog import PAIR_FAMILIES
 
 # Stemming and cleaning leave these words as they are, so an oracle can split on spaces.
 sentences = st.lists(st.sampled_from(["cat", "dog", "fish", "bird", "catfish", "the", "of"]), min_size=1, max_size=9)
@@ -34,7 +34,7 @@ def word_vectors(tmp_path):
     return {"word_vectors": path}, dict(zip(words, centred / np.linalg.norm(centred, axis=1)[:, None], strict=True))
 
 
-@pytest.mark.parametrize("name", [n for n, f in FAMILIES.items() if f.reads == "text" and n != "sentences"])
+@pytest.mark.parametrize("name", [n for n, f in PAIR_FAMILIES.items() if f.reads == "text" and n != "sentences"])
 def test_columns_depend_on_neither_the_order_of_the_texts_nor_the_batch(name, text_family, word_vectors):
     odd = [["", ""], ["", "n/a"], ["?", "怎么学"], ["unseen words", "Unseen worlds"]]
     given = {

@@ -105,6 +105,6 @@ def test_an_answers_meaning_is_its_own_cosine_whatever_was_remembered(files, own
     )
     for most_remembered in (100, 100, 1):
         monkeypatch.setattr(meaning, "_MOST_REMEMBERED", most_remembered)
-        found = meaning.apply({}, Candidates.of(rows), {"sentence_encoder": own_bert})
+        found = meaning.apply({}, Candidates.of(rows, {"sentence_encoder": own_bert}))
         np.testing.assert_allclose(found["cosine"], (questions * answers).sum(axis=1), atol=1e-5)
         assert np.isnan(found["cosine_beside_topic"]).tolist() == [False] * 4 + [True]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import qastack
+from qastack.cli.main import main
 from qastack.data.sources import Sources
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -57,7 +58,7 @@ def test_an_edit_that_changes_no_output_refits_nothing_above_it(run):
     run()
     with Path("data/train.csv").open("a") as file:
         file.write("\n\n")
-    assert set(run().computed) == {"data/pairs"}
+    assert set(run().computed) == {"data/rows"}
 
 
 def test_an_edit_of_the_same_size_and_date_is_noticed(run):
@@ -93,6 +94,15 @@ def test_a_truncated_or_deleted_cache_file_is_rebuilt(run):
     next(Path("work/cache/layer1").glob("logistic-*.parquet")).unlink()
     assert set(run().computed) == {"features/overlap", "features/degrees", "layer1/logistic"}
     assert Path("out.csv").read_bytes() == written
+
+
+@pytest.mark.parametrize("damage", ["{}", "[]", '{"files": {}, "facts": {}, "seconds": 0, "processor_seconds": 0}'])
+def test_a_damaged_record_is_no_finished_step(run, damage):
+    written = run().submission_path.read_bytes()
+    for record in (next(Path("work/cache/features").glob("degrees-*.json")), Path("work/runs/0001/run.json")):
+        record.write_text(damage)
+    assert run().computed == ["features/degrees"]
+    assert Path("out.csv").read_bytes() == written and main(["status"]) == 0
 
 
 def test_data_frames_give_what_files_give_and_the_folder_can_be_moved(run, small_stack):

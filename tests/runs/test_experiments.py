@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,8 +10,8 @@ from scipy.stats import ttest_rel
 
 import qastack
 from qastack.cli.main import main
-from qastack.configs.loading import load_config
 from qastack.jobs.duplicates.prior import chosen_prior
+from qastack.jobs.duplicates.task import TASK
 from qastack.stacking.prior import shift
 from qastack.steps.history import History
 
@@ -48,7 +47,7 @@ def test_each_perimeter_is_shifted_from_its_own_share_even_if_it_is_empty():
     ],
 )
 def test_only_kaggles_test_file_is_shifted_by_default(given, rows, columns, expected):
-    shares, line = chosen_prior(given, SimpleNamespace(test_rows=rows, test_columns=columns.split()))
+    shares, line = chosen_prior(given, columns.split(), rows)
     assert (shares, bool(line)) == (expected, bool(expected))
 
 
@@ -72,7 +71,7 @@ def test_a_wider_grid_fits_only_its_new_models(small_stack):
 
 
 def test_winner_has_the_winners_scale():
-    config = load_config("winner").keeping(None)
+    config = TASK.load_config("winner").leaving_out()
     assert (len(config.layer1), len(config.layer2)) == (300, 150)
 
 

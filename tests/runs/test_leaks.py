@@ -9,14 +9,14 @@ from sklearn.metrics import log_loss
 
 import qastack
 from qastack.cli.main import main
-from qastack.configs.loading import load_config
-from qastack.features.builders import from_labels
+from qastack.features.builders import from_graph_labels
 from qastack.features.builders.weights import Weights
 from qastack.jobs.duplicates import folds
-from qastack.jobs.duplicates.status import last_plan
+from qastack.jobs.duplicates.task import TASK
 from qastack.models.linear import Logistic
 from qastack.stacking import fit_fold
 from qastack.stacking.inputs import Inputs
+from qastack.stacking.status import last_plan
 from qastack.steps.progress import Progress
 from qastack.steps.row_tables import RowTable, read_column
 from qastack.steps.work import Work
@@ -51,7 +51,7 @@ def test_flip_catches_a_model_that_peeks_at_the_predicted_fold(small_stack, monk
 
 def test_flip_catches_a_training_row_that_sees_its_own_label(small_stack, monkeypatch):
     qastack.run(sample=True, config=small_stack)
-    monkeypatch.setattr(from_labels, "_hiding", lambda labels, fold, own: np.where(fold, np.nan, labels))
+    monkeypatch.setattr(from_graph_labels, "_hiding", lambda labels, fold, own: np.where(fold, np.nan, labels))
     monkeypatch.setattr("qastack.features.graph.label_graph.compute", lambda graph, labels, pairs: {"x": labels[pairs]})
     assert ("flip", "label_graph") in leaks()
 
@@ -75,8 +75,8 @@ def test_shuffle_and_holdout_catch_a_label_among_the_inputs(small_stack, monkeyp
 
 def test_edge_weights_never_come_from_a_model_that_reads_labels(small_stack, tmp_path):
     qastack.run(sample=True, config=small_stack)
-    assert "labels" in load_config(small_stack).reads(load_config(small_stack).layer1["lightgbm"])
-    chooser = last_plan(Work(tmp_path / "work")).families.step("weighted_graph").inputs["weights"].step
+    assert "labels" in TASK.load_config(small_stack).reads(TASK.load_config(small_stack).layer1["lightgbm"])
+    chooser = last_plan(TASK, Work(tmp_path / "work")).families.step("weighted_graph").inputs["weights"].step
     assert {parent.name.split("/")[1] for parent in chooser.parents if parent.name.startswith("layer")} == {"logistic"}
 
 
@@ -127,11 +127,11 @@ def test_flipping_a_folds_labels_leaves_its_weighted_graph_identical(small_stack
     """Its neighbours in other folds are predicted by fits that saw it."""
     qastack.run(sample=True, config=small_stack)
     work = Work(tmp_path / "work")
-    plan, path = last_plan(work), work.cache.path
+    plan, path = last_plan(TASK, work), work.cache.path
     with work.runner(Progress()) as runner:
-        runner.run([plan.base.folds.step])
-        in_fold = read_column(path(plan.base.folds), "fold") == 0
-        pd.DataFrame({"label": read_column(path(plan.base.labels)) ^ in_fold}).to_parquet("flipped.parquet")
+        runner.run([plan.data.parts["folds"].step])
+        in_fold = read_column(path(plan.data.parts["folds"]), "fold") == 0
+        pd.DataFrame({"label": read_column(path(plan.data.parts["labels"])) ^ in_fold}).to_parquet("flipped.parquet")
         for name in ("weighted_graph", "likely_graph", "completed_graph"):
             steps = [side.families.step(name) for side in (plan, plan.with_labels(tmp_path / "flipped.parquet"))]
             runner.run(steps)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import qastack
-from qastack.jobs.duplicates.time_limit import parse_time_limit
+from qastack.stacking.time_limit import parse_time_limit
 from qastack.steps.runner import Runner
 
 pytestmark = pytest.mark.usefixtures("in_process")

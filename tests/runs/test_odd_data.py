@@ -4,7 +4,8 @@ import pytest
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.jobs.duplicates.status import last_plan
+from qastack.jobs.duplicates.task import TASK
+from qastack.stacking.status import last_plan
 from qastack.steps.row_tables import read_column
 from qastack.steps.work import Work
 
@@ -43,7 +44,7 @@ def test_repeats_share_a_fold_whatever_their_order_and_label(small_stack, tmp_pa
     train = pd.concat([SAMPLE[:300], swapped.assign(is_duplicate=1 - swapped["is_duplicate"])])
     qastack.run(train, SAMPLE.iloc[:300, :2], config=small_stack)
     work = Work(tmp_path / "work")
-    slices = read_column(work.cache.path(last_plan(work).base.folds), "slice")
+    slices = read_column(work.cache.path(last_plan(TASK, work).data.parts["folds"]), "slice")
     assert np.array_equal(slices[:300], slices[300:])
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.jobs.duplicates.report.analysis import Analysis
+from qastack.stacking.report.analysis import Analysis
 
 pytestmark = pytest.mark.usefixtures("in_process")
 MARKUP = '<img src=x onerror="document.title=1"><b id=planted>Is & so?</b>'
@@ -21,8 +21,8 @@ def result(small_stack):
 
 
 def test_the_figures_agree_with_the_run(result, small_stack):
-    analysis = Analysis(result.work)
-    parts = [(rows, scores["log_loss"]) for _, rows, _, scores in analysis.perimeters()]
+    analysis = Analysis(result.plan)
+    parts = [(rows, scores["log_loss"]) for _, rows, _, scores in analysis.segments()]
     assert sum(rows * loss for rows, loss in parts) / 2400 == pytest.approx(result.models[-1].cv_log_loss)
     first, *above = analysis.gains()
     assert first.model.cv_log_loss - sum(step.gain for step in above) == pytest.approx(result.models[-1].cv_log_loss)

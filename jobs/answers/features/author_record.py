@@ -11,7 +11,7 @@ from ..candidates import Candidates
 _PRIOR_ANSWERS = 4
 
 
-def learn(candidates: Candidates, targets: np.ndarray) -> State:
+def fit(candidates: Candidates, targets: np.ndarray) -> State:
     authors = candidates.people("author")
     known = ~np.isnan(targets) & (authors != 0)
     names, author = np.unique(authors[known], return_inverse=True)
@@ -24,6 +24,6 @@ def learn(candidates: Candidates, targets: np.ndarray) -> State:
     }
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     places = look_up(state["authors"], candidates.people("author"))
     return {"excess": state["excess"][places], "activity": np.log1p(1000 * state["activity"][places])}

@@ -5,21 +5,16 @@ from scipy import sparse
 
 from ....features.core.columns import Numbers, ratio
 from ....features.core.ragged import Ragged
-from ....features.core.texts import State, Texts
+from ....features.core.texts import State
 from ....models.learner import nested, under
-from ..candidates import VIEWS, Candidates, terms_of
-from .term_tables import counted, good_pairs, read_table, table_state, within_limit
+from ..candidates import VIEWS, Candidates
+from .term_tables import counted, good_pairs, read_table, table_state
 
 _FEWEST_TOGETHER = 2
 
 
-def learn(candidates: Candidates, targets: np.ndarray) -> State:
-    return _state({view: good_pairs(candidates, targets, view) for view in VIEWS})
-
-
-def from_corpus(texts: Texts) -> State:
-    """Terms go together if one text or query has both."""
-    return _state({view: within_limit(*[terms_of(texts, view)] * 2) for view in VIEWS})
+def fit(candidates: Candidates, targets: np.ndarray) -> State:
+    return state_of({view: good_pairs(candidates, targets, view) for view in VIEWS})
 
 
 def associations(questions: sparse.csr_array, answers: sparse.csr_array) -> dict[str, sparse.csr_array]:
@@ -37,7 +32,7 @@ def associations(questions: sparse.csr_array, answers: sparse.csr_array) -> dict
     return {name: sparse.csr_array((found, (rows, columns)), shape=together.shape) for name, found in values.items()}
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     columns: Numbers = {}
     for view in VIEWS:
         lengths = candidates.terms[view].lengths[candidates.answer]
@@ -49,7 +44,7 @@ def apply(state: State, candidates: Candidates, files: object) -> Numbers:
     return candidates.with_leads(columns, "stems_pmi_mean", "stems_pmi_best_mean")
 
 
-def _state(pairs: dict[str, tuple[Ragged, Ragged]]) -> State:
+def state_of(pairs: dict[str, tuple[Ragged, Ragged]]) -> State:
     state = {}
     for view, sides in pairs.items():
         vocabulary, *counts = counted(*sides)

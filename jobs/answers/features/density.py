@@ -13,7 +13,7 @@ from .matching import first_places
 _MEASURES = ("same_order", "span", "in_one_sentence", "in_first_sentence", "first_match", "matches")
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     columns: Numbers = {}
     for view, sentences in zip(VIEWS, _sentences(candidates.texts), strict=True):
         question, answer = candidates.sides(view)

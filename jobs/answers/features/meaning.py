@@ -1,6 +1,5 @@
 """Cosines between the question and its answer, under a frozen, pretrained encoder."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -33,8 +32,8 @@ class _Vectors:
         return np.array([known[role, text] for text in texts], np.float64)
 
 
-def apply(state: State, candidates: Candidates, files: Mapping[str, Path]) -> Numbers:
-    vectors, raw = loaded(_Vectors, files["sentence_encoder"]), candidates.texts.strings("raw")
+def apply(state: State, candidates: Candidates) -> Numbers:
+    vectors, raw = loaded(_Vectors, candidates.files["sentence_encoder"]), candidates.texts.strings("raw")
     questions = vectors.of([raw[row] for row in candidates.question], "query")
     answers = vectors.of([raw[row] for row in candidates.answer], "passage")
     lists = candidates.lists

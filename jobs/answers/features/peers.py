@@ -13,7 +13,7 @@ def fit(candidates: Candidates) -> State:
     return {"idf": fit_idf([candidates.terms["stems"]])}
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     lists, (question, answer) = candidates.lists, candidates.sides("stems")
     # A column for each term of each question's list, so that lists do not meet.
     keys = [side.values + lists.rows[side.rows].astype(np.uint64) for side in (answer, question)]

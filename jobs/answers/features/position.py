@@ -7,7 +7,7 @@ from ....features.core.texts import State
 from ..candidates import Candidates
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     lists, positions = candidates.lists, candidates.numbers("position")
     # Counted from the thread's first answer, since tables count from 0 or from 1.
     after_first = positions - lists.holding(positions).reduce(np.fmin, np.nan)[lists.rows]

@@ -38,7 +38,7 @@ _WORDS = {
 _OPENERS = ("what", "who", "when", "where", "why", "how", "which")
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     texts, asked, answered = candidates.texts, candidates.question, candidates.answer
     raw, tokens, words = texts.array("raw"), texts.tokens("clean"), candidates.terms["words"]
     own = {name: pc.count_substring_regex(raw, pattern).to_numpy() for name, pattern in _PATTERNS.items()}

@@ -21,7 +21,7 @@ def fit(candidates: Candidates) -> State:
     return state
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     columns: Numbers = {}
     for view in VIEWS:
         question, answer = candidates.sides(view)

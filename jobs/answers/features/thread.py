@@ -7,7 +7,7 @@ from ....features.core.texts import State
 from ..candidates import Candidates
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     lists, positions = candidates.lists, candidates.numbers("position")
     author, asker = candidates.people("author"), candidates.people("asker")
     is_named, is_placed = author != 0, ~np.isnan(positions)

@@ -16,7 +16,7 @@ _SMALLEST_KEPT = 0.002
 _SELF_SHARE, _BACKGROUND_SHARE = 0.5, 0.5
 
 
-def learn(candidates: Candidates, targets: np.ndarray) -> State:
+def fit(candidates: Candidates, targets: np.ndarray) -> State:
     state = {}
     for view in VIEWS:
         vocabulary, questions, answers = counted(*good_pairs(candidates, targets, view))
@@ -38,7 +38,7 @@ def model_1(questions: sparse.csr_array, answers: sparse.csr_array) -> sparse.cs
     return table
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Numbers:
+def apply(state: State, candidates: Candidates) -> Numbers:
     columns: Numbers = {}
     for view in VIEWS:
         places, sums, _ = read_table(state, view, candidates)

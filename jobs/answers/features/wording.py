@@ -11,7 +11,7 @@ from ..candidates import Candidates
 _MOST_TOKENS = 100
 
 
-def apply(state: State, candidates: Candidates, files: object) -> Columns:
+def apply(state: State, candidates: Candidates) -> Columns:
     tokens = candidates.texts.tokens("clean")
     answer, question = tokens.head(_MOST_TOKENS).take(candidates.answer), tokens.take(candidates.question)
     openings = Ragged(mix(question.first(), 0) + answer.first(), np.arange(len(candidates) + 1))

@@ -1,0 +1,91 @@
+"""A whole run of a task, from the user's files to the stored model."""
+
+import time
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import InputError
+from ..steps.files import write_json
+from ..steps.progress import Progress
+from ..steps.runner import Runner
+from ..steps.step import Step, with_ancestors
+from ..steps.work import Work
+from .briefing import brief
+from .config import Config
+from .manifest import store, what_is_replaced
+from .plan import Plan
+from .pretrained import pretrained_folders
+from .request import Request
+from .results import ModelScore, Outcome
+from .task import Task
+from .time_limit import TimedRun, parse_time_limit
+from .training_data import checked_data
+
+
+def run(
+    task: Task,
+    request: Request,
+    work: Work,
+    *,
+    layer: int | None = None,
+    time_limit: str | float | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Outcome:
+    """`layer` is refitted even if it is cached."""
+    started, progress = time.monotonic(), progress or Progress()
+    limit = None if time_limit is None else parse_time_limit(time_limit)
+    if layer and limit:
+        raise InputError("--layer refits every model of a layer, so it does not go with --time-limit.")
+    offered = task.load_config(request.config)
+    request.sources()
+
+    with work.runner(progress, scheduler, workers, task.shelf) as runner:
+        plan = planned(task, request, offered if limit else offered.leaving_out(request.left_out), runner)
+        if not request.cv_only and (notice := what_is_replaced(plan, work)):
+            progress.say(notice)
+        if limit:
+            plan = TimedRun(plan, runner, started, limit).fit_lower_layers()
+        redo = _layer_to_redo(plan, layer) if layer else ()
+        if not limit:
+            brief(plan, plan.targets(), runner, redo)
+        replace(request, left_out=sorted(set(offered.parts) - set(plan.config.parts))).save_in(task, work)
+        runner.run(plan.targets(), redo)
+        if not request.cv_only:
+            store(plan, work)
+        models = [ModelScore.of(model, work.cache) for model in plan.models]
+        record = _recorded(plan, models, work, progress)
+        return Outcome(work.folder, record, models, [step.name for step in runner.computed], plan)
+
+
+def planned(task: Task, request: Request, config: Config, runner: Runner) -> Plan:
+    """Read and check all input, and say what was understood."""
+    data = checked_data(task, request, config, runner)
+    pretrained = pretrained_folders(config, data, runner.cache, runner.progress)
+    plan = task.plan(task, request, config, data, pretrained, runner.cache)
+    for line in plan.notices():
+        runner.progress.say(line)
+    # A teammate's file is input too, and a fault in it should not wait for hours of fitting.
+    runner.run(model.step for model in plan.models if not model.folds)
+    return plan.projected(runner)
+
+
+def _layer_to_redo(plan: Plan, layer: int) -> Collection[Step]:
+    for step in with_ancestors(model.step for model in plan.models if model.layer < layer):
+        if (state := plan.cache.state(step)) != "cached":
+            raise InputError(
+                f"--layer {layer} needs the layers below it, but {step.name} is {state}. Run without --layer first."
+            )
+    return {step for model in plan.layer(layer) for step in (*model.folds, model.step)}
+
+
+def _recorded(plan: Plan, models: list[ModelScore], work: Work, progress: Progress) -> Path:
+    """Write the scores, and keep the run in the task's history."""
+    scores = {"final": models[-1].figures(), "models": [model.figures() for model in models]}
+    submission = plan.conclude(scores, progress)
+    write_json(work.scores(plan.task.prefix), scores)
+    config = plan.config.model_dump(mode="json", serialize_as_any=True) | {"test_prior": plan.request.test_prior}
+    folds = "".join(work.cache.content(plan.data.parts[name]) for name in ("labels", "folds"))
+    return work.history(plan.task.prefix).keep(config, scores, folds, submission)
