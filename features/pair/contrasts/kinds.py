@@ -1,0 +1,19 @@
+"""The ways in which two near copies can differ in meaning."""
+
+from enum import IntFlag, auto
+
+
+class Contrast(IntFlag):
+    """Bits, because one pair can differ in several ways."""
+
+    NEGATION = auto()
+    OPPOSITE = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
+    NAME = auto()
+    TERM = auto()
+    DIRECTION = auto()
+
+    @property
+    def names(self) -> list[str]:
+        return [name.lower() for name, kind in Contrast.__members__.items() if kind in self]
