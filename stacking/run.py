@@ -43,7 +43,9 @@ def run(
     request.sources()
 
     with work.runner(progress, scheduler, workers, task.shelf) as runner:
-        plan = planned(task, request, offered if limit else offered.leaving_out(request.left_out), runner)
+        config = offered if limit else offered.leaving_out(request.left_out)
+        # Downloads may take half of a time limit, so that there is time left to go on without them.
+        plan = planned(task, request, config, runner, started + limit / 2 if limit else None)
         if not request.cv_only and (notice := what_is_replaced(plan, work)):
             progress.say(notice)
         if limit:
@@ -60,10 +62,10 @@ def run(
         return Outcome(work.folder, record, models, [step.name for step in runner.computed], plan)
 
 
-def planned(task: Task, request: Request, config: Config, runner: Runner) -> Plan:
+def planned(task: Task, request: Request, config: Config, runner: Runner, downloads_end: float | None = None) -> Plan:
     """Read and check all input, and say what was understood."""
     data = checked_data(task, request, config, runner)
-    pretrained = pretrained_folders(config, data, runner.cache, runner.progress)
+    pretrained = pretrained_folders(config, data, runner.cache, runner.progress, downloads_end)
     plan = task.plan(task, request, config, data, pretrained, runner.cache)
     for line in plan.notices():
         runner.progress.say(line)

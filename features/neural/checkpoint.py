@@ -82,14 +82,23 @@ def runs_on_torch(folder: Path) -> bool:
 
 
 def read_weights(folder: Path) -> dict[str, np.ndarray]:
-    """The arrays under the names of a bare BertModel, whatever head the file was saved with."""
-    import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16, in which some models are saved)
-    from safetensors.numpy import load_file
+    """The arrays under the names of a bare BertModel, whatever head the file was saved with.
 
-    return {
-        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
-        for name, array in load_file(folder / _WEIGHTS).items()
-    }
+    They are mapped, not read: most of a model's bytes are the vectors of words that the texts never use. The file
+    holds the length of a JSON header, the header, and the arrays.
+    """
+    from ml_dtypes import bfloat16
+
+    floats = {"F64": np.float64, "F32": np.float32, "F16": np.float16, "BF16": bfloat16}
+    content = np.asarray(np.memmap(folder / _WEIGHTS, mode="r"))
+    header_end = 8 + int.from_bytes(content[:8].tobytes(), "little")
+    weights = {}
+    for name, entry in json.loads(content[8:header_end].tobytes()).items():
+        if entry.get("dtype") in floats:
+            array = content[header_end:][slice(*entry["data_offsets"])].view(floats[entry["dtype"]])
+            name = name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+            weights[name] = array.reshape(entry["shape"])
+    return weights
 
 
 def locate(name_or_folder: str | Path, progress: Progress | None = None, deadline: float | None = None) -> Path:

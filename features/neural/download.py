@@ -12,6 +12,7 @@ from ...steps.progress import Progress
 
 _STALL_SECONDS = 60.0
 _REPORT_SECONDS = 5.0
+_TIDYING_SECONDS = 2.0
 
 
 class DownloadError(Exception):
@@ -30,6 +31,8 @@ def download(model: str, files: list[str], progress: Progress, deadline: float |
             if fetcher.wait():
                 raise DownloadError(f"the download ended with status {fetcher.returncode}")
         finally:
+            fetcher.terminate()
+            reader.join(_TIDYING_SECONDS)
             fetcher.kill()
             reader.join()
 

@@ -3,6 +3,7 @@
 It runs in a process of its own, since nothing else can stop a download that hangs. Arguments: the model, then files.
 """
 
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,8 @@ def _record_as_absent(model: str, file: str) -> None:
 def main(model: str, *files: str) -> None:
     # By default progress comes in steps of 10 MB, or in bursts with Xet, and a slow line would look stalled.
     constants.DOWNLOAD_CHUNK_SIZE, constants.HF_HUB_DISABLE_XET = 64 << 10, True
+    # As an exception, so that the hub's client removes its partial file.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for file in files:
         _fetch(model, file)
         print(0, 0, flush=True)

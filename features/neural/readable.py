@@ -22,9 +22,5 @@ def readable_model(name: str, texts: "pa.Array", progress: Progress, deadline: f
     folder = locate(name, progress, deadline)
     if can_read(WordPieces(folder), texts):
         return folder
-    progress.say(left_out(name))
+    progress.say(f"Left out what needs {name}: its vocabulary lacks much of these texts. Name a multilingual model")
     return None
-
-
-def left_out(name: str) -> str:
-    return f"Left out what needs {name}: its vocabulary lacks much of these texts. Name a multilingual model instead"

@@ -11,7 +11,6 @@ import pyarrow as pa
 from ...features.neural.batching import kept_pieces, row_lengths
 from ...features.neural.checkpoint import read_architecture
 from ...features.neural.device import has_bfloat16, has_int8
-from ...features.neural.languages import can_read
 from ...features.neural.wordpieces import WordPieces
 from . import plan
 from .rows import side_by_side, sides_of
@@ -36,8 +35,6 @@ class Projection:
     epochs: float
     fit_seconds: float
     predict_seconds: float
-    readable: bool = True
-    """Whether the pretrained vocabulary covers the texts."""
 
 
 def _sample(texts: Mapping[str, pa.Array], form: str) -> pa.Array:
@@ -50,8 +47,8 @@ def project_cross_encoder(
     texts: Mapping[str, pa.Array], fit_rows: int, predict_rows: int, settings: Mapping[str, Any], folder: Path
 ) -> Projection:
     """`texts` are a batch's, of any number of training rows; `settings` are the learner's."""
-    pieces, sample, sides = WordPieces(folder), _sample(texts, "text"), sides_of(texts, "text")
-    lengths = pieces.encode(sample).lengths
+    sides = sides_of(texts, "text")
+    lengths = WordPieces(folder).encode(_sample(texts, "text")).lengths
     limit = plan.piece_limit(lengths, settings["max_tokens"], folder, sides)
     kept = kept_pieces(lengths, limit, sides)
     epochs = settings["epochs"] or plan.cross_encoder_epochs(fit_rows)
@@ -67,7 +64,6 @@ def project_cross_encoder(
         epochs=epochs,
         fit_seconds=1.8 * layers + 3 * forward * fit_rows * epochs,
         predict_seconds=0.35 * layers * len(plan.piece_widths(limit, fit_rows)) + 0.8 * forward * predict_rows,
-        readable=can_read(pieces, sample),
     )
 
 

@@ -1,14 +1,16 @@
 import json
 
+import ml_dtypes
 import numpy as np
 import pyarrow as pa
 import pytest
+from safetensors.numpy import save_file
 
 from qastack.errors import InputError
 from qastack.features.neural import checkpoint
 from qastack.features.neural.batching import EMPTY, Tile
 from qastack.features.neural.bert import Bert
-from qastack.features.neural.checkpoint import locate
+from qastack.features.neural.checkpoint import locate, read_weights
 from qastack.features.neural.runtime import Precision
 from qastack.features.neural.wordpieces import WordPieces
 from qastack.features.pair_scores import PairScorer
@@ -67,6 +69,15 @@ def test_an_unusable_folder_is_explained(own_bert, name, content, message):
         (own_bert / name).write_text(content)
     with pytest.raises(InputError, match=f"{message}.*--config fast"):
         locate(own_bert)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16, ml_dtypes.bfloat16])
+def test_weights_are_read_as_safetensors_wrote_them(tmp_path, kind):
+    first, second = np.arange(15).reshape(3, 5).astype(kind), np.array([0.5, -2, 7], kind)
+    written = {"bert.a.gamma": first, "b": second, "position_ids": np.arange(4)}
+    save_file(written, tmp_path / "model.safetensors", metadata={"format": "pt"})
+    found = read_weights(tmp_path)
+    assert {name: array.tolist() for name, array in found.items()} == {"a.weight": first.tolist(), "b": second.tolist()}
 
 
 def configure(folder, **settings):

@@ -4,13 +4,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from huggingface_hub import constants
 
+import qastack
 from qastack.errors import InputError
 from qastack.features.neural import download
 from qastack.features.neural.checkpoint import locate
 from qastack.features.neural.recipe import read_recipe
+from qastack.stacking.pretrained import pretrained_folders
 
 
 @pytest.fixture
@@ -76,11 +79,12 @@ def test_a_model_is_fetched_with_its_pooling_and_with_progress(hub, own_bert, mo
     assert "Downloading some/model" in hub.lines[0] and hub.lines[-1].endswith("MB")
 
 
-def test_a_stalled_download_is_given_up_and_can_be_tried_again(hub, monkeypatch):
+def test_a_stalled_download_is_given_up_and_can_be_tried_again(hub, tmp_path, monkeypatch):
     hub.stalls = [("GET", "model.safetensors")]
     with monkeypatch.context() as patch, pytest.raises(InputError, match="'some/model'.*nothing arrived for 5 seconds"):
         patch.setattr(download, "_STALL_SECONDS", 5)
         locate("some/model")
+    assert not list(tmp_path.rglob("*.incomplete"))
     hub.stalls = []
     assert (locate("some/model") / "model.safetensors").is_file()
 
@@ -89,6 +93,29 @@ def test_a_deadline_ends_the_wait(hub):
     hub.stalls = [("HEAD", "config.json")]
     with pytest.raises(InputError, match="the time limit came first.*--config fast"):
         locate("some/model", deadline=time.monotonic() + 1)
+
+
+def test_a_run_with_a_time_limit_goes_on_without_a_stalled_model(
+    hub, toy_task, tmp_path, in_process, capsys, monkeypatch
+):
+    def sooner(config, data, cache, progress, deadline):
+        assert deadline <= time.monotonic() + 1800
+        return pretrained_folders(config, data, cache, progress, deadline=time.monotonic() + 0.5)
+
+    monkeypatch.setattr("qastack.stacking.run.pretrained_folders", sooner)
+    hub.stalls = [("HEAD", "config.json")]
+    pairs, labels = toy_task(200, seed=0)
+    (tmp_path / "mine.toml").write_text("""features = ["surface"]
+pretrained.cross_encoder = "some/model"
+layer1.logistic.inputs = ["text"]
+layer1.cross_encoder.inputs = ["sequences"]
+layer2.logistic.inputs = ["layer1"]
+""")
+    table = pd.DataFrame(pairs, columns=["question1", "question2"]).assign(label=labels)
+    options = {"config": tmp_path / "mine.toml", "work": tmp_path / "work", "progress": qastack.ConsoleProgress()}
+    result = qastack.run(table, time_limit="60m", cv_only=True, **options)
+    assert "Left out what needs some/model: its download did not end" in capsys.readouterr().err
+    assert "cross_encoder" not in [model.name for model in result.models]
 
 
 def test_without_a_network_the_cause_is_named(hub, monkeypatch):

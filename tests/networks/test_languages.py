@@ -5,8 +5,9 @@ import string
 import pyarrow as pa
 import pytest
 
+from qastack.configs.pretrained import PretrainedModels
 from qastack.features.neural import checkpoint
-from qastack.features.neural.languages import ENGLISH_DEFAULTS, MULTILINGUAL, can_read, is_english
+from qastack.features.neural.languages import MULTILINGUAL, can_read, is_english
 from qastack.features.neural.readable import readable_model
 from qastack.features.neural.wordpieces import WordPieces
 from qastack.steps.progress import Progress
@@ -69,11 +70,11 @@ def test_a_word_must_be_known_beyond_its_letters(own_bert):
     assert not can_read(WordPieces(own_bert), pa.array(["kennwort"]))
 
 
-@pytest.mark.parametrize("name", [*ENGLISH_DEFAULTS, "someone/own-model"])
+@pytest.mark.parametrize("name", [*PretrainedModels().model_dump().values(), "someone/own-model"])
 def test_only_a_default_is_swapped_and_before_any_download(name, files, monkeypatch):
     asked, heard = [], Heard()
     monkeypatch.setattr(checkpoint, "locate", lambda name, *_: asked.append(name) or files["pretrained"])
     assert readable_model(name, pa.array(["w1 w2 w3 w4 w5 w6 w7 да"]), heard) == files["pretrained"]
-    is_default = name in ENGLISH_DEFAULTS
+    is_default = name != "someone/own-model"
     assert asked == [MULTILINGUAL if is_default else name]
     assert any(MULTILINGUAL in line for line in heard.lines) == is_default

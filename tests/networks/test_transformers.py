@@ -1,12 +1,15 @@
 """The `transformers` extra, on the processor, against the library's own pipeline and against our BERT."""
 
 import json
+import shutil
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from safetensors.numpy import load, save
 
+import qastack
 from qastack.configs.networks import CrossEncoderSettings
 from qastack.errors import InputError
 from qastack.features import pair_scores, sentence_embeddings
@@ -128,6 +131,24 @@ def test_a_bert_trained_on_pytorch_is_restored_there(files, toy_task, as_batch, 
     monkeypatch.setattr(checkpoint, "has_transformers", lambda: False)
     with pytest.raises(InputError, match=r"trained with PyTorch.*qastack\[transformers\]"):
         restored(learner)
+
+
+def test_a_run_stores_a_model_that_needs_its_source_no_more(tmp_path, toy_task, in_process):
+    write_model(tmp_path / "roberta", "roberta")
+    (tmp_path / "mine.toml").write_text("""features = ["sentences"]
+folds = 2
+pretrained = { cross_encoder = "roberta", sentences = "roberta" }
+layer1.logistic.inputs = ["text"]
+layer1.cross_encoder = { inputs = ["sequences"], epochs = 6, learning_rate = 0.005 }
+layer2.logistic.inputs = ["layer1"]
+""")
+    pairs, labels = toy_task(800, seed=0)
+    table = pd.DataFrame(pairs, columns=["question1", "question2"]).assign(label=labels)
+    qastack.run(table, config=tmp_path / "mine.toml", work=tmp_path / "work")
+    shutil.rmtree(tmp_path / "roberta")
+    pairs, labels = toy_task(200, seed=1)
+    found = qastack.Model(tmp_path / "work").predict(*map(list, zip(*pairs, strict=True)))
+    assert np.mean((found > 0.5) == labels) > 0.9
 
 
 def test_older_weights_are_turned_into_safetensors(tmp_path):
