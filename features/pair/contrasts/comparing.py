@@ -18,8 +18,11 @@ NO_NEAR_COPY = -1
 _MOST_NUMBERS = 6
 _LONG_TEXT = 30
 _MOST_OTHER_TERMS = 4
+_LONGEST_NAME = 3
 _EDITIONS = set(vocabulary.EDITIONS.split())
 _PARTICLES = dict(pair.split("/")[::step] for pair in vocabulary.OPPOSITE_PARTICLES.split() for step in (1, -1))
+# Fillers that change by themselves when a word is negated or replaced.
+_SLIGHT = {*"a an the do does did can will is are was were has have should with on off . , ? ! - ' \"".split()}
 _SENTENCE_ENDS = ("", ".", "?", "!", ":")
 
 
@@ -36,7 +39,7 @@ def compare(first: pa.Array, second: pa.Array) -> np.ndarray:
     for row, pair in enumerate(zip(first.to_pylist(), second.to_pylist(), strict=True)):
         # Sorting the two texts makes the answer the same in either order.
         one, other = sorted(text or "" for text in pair)
-        if one != other:
+        if one.lower() != other.lower():
             found[row] = _kinds(difference_of(read(one), read(other)))
     return found
 
@@ -51,7 +54,7 @@ def _kinds(difference: Difference | None) -> int:
     allowed = min(_MOST_OTHER_TERMS, (difference.shared + 1) // 2)
     swaps_names = all(names) and difference.shared > 0
     if swaps_names:
-        other_terms = max(len(terms[side]) - min(len(names[side]), 3) for side in (0, 1))
+        other_terms = max(len(terms[side]) - min(len(names[side]), _LONGEST_NAME) for side in (0, 1))
     swaps_terms = _swaps_terms(difference, *terms)
     if (other_terms > allowed and not swaps_terms) or _are_logs(difference):
         return NO_NEAR_COPY
@@ -68,7 +71,14 @@ def _kinds(difference: Difference | None) -> int:
         kinds |= Contrast.TERM.value
     if is_reversed(first, second):
         kinds |= Contrast.DIRECTION.value
+    if kinds and _is_reworded(difference, 0 if kinds & Contrast.TERM.value else other_terms):
+        kinds |= Contrast.REWORDED.value
     return kinds
+
+
+def _is_reworded(difference: Difference, other_terms: int) -> bool:
+    fillers = [side.words[place] for side in (difference.first, difference.second) for place in side.fillers]
+    return bool(other_terms or difference.rewordings) or sum(word.key not in _SLIGHT for word in fillers) > 1
 
 
 def _are_logs(difference: Difference) -> bool:
@@ -86,7 +96,7 @@ def _polarity(difference: Difference, first_terms: list[Word], second_terms: lis
     if not first_negations and not second_negations:
         return Contrast.OPPOSITE.value if has_opposite else 0
     # With other words on both sides, one of them may carry the negation: "did not arrive" and "is still on its way".
-    if has_opposite or (first_terms and second_terms):
+    if has_opposite or (first_terms and second_terms) or max(len(first_terms), len(second_terms)) > 2:
         return 0
     plain = second if first_negations else first
     reworded = [plain.words[place] for place in plain.changed]
@@ -105,13 +115,20 @@ def _has_opposite_particles(first: Side, second: Side) -> bool:
     return False
 
 
-def _differ_in(role: Role, first: Side, second: Side, is_bare: bool) -> bool:
+def _differ_in(role: str, first: Side, second: Side, is_bare: bool) -> bool:
     """A number or symbol counts against another one, or alone if the texts differ in no term."""
     some, others = first.left(role), second.left(role)
     if some and others:
         return True
+    # "3 days and 3 nights" has no number that "3 days" lacks.
+    if role is Role.NUMBER and {word.key for word in some + others} <= _keys(second if some else first):
+        return False
     is_all = len(some + others) == len(first.unmatched + second.unmatched)
     return is_bare and is_all and any(not word.is_weak for word in some + others)
+
+
+def _keys(side: Side) -> set[str]:
+    return {side.words[place].key for place in side.changed}
 
 
 def _differ_in_unit(first: Side, second: Side) -> bool:
@@ -146,4 +163,16 @@ def _swaps_terms(difference: Difference, first_terms: list[Word], second_terms: 
     is_in_place = max(len(difference.first.changed), len(difference.second.changed)) <= 3
     if is_in_place:
         return len(difference.first.words) > len(difference.first.changed)
-    return len(first_terms) == len(second_terms) == 1 and difference.shared >= 1
+    if len(first_terms) > 1 or len(second_terms) > 1:
+        return False
+    return _neighbours(difference.first, first_terms[0]) == _neighbours(difference.second, second_terms[0])
+
+
+def _neighbours(side: Side, word: Word) -> tuple[str | None, str | None]:
+    """The keys before and after an unmatched word, fillers aside."""
+    place = next(place for place in side.unmatched if side.words[place] is word)
+    before, after = (
+        next((near.key for near in words if near.role is not Role.FILLER), None)
+        for words in (reversed(side.words[:place]), side.words[place + 1 :])
+    )
+    return before, after

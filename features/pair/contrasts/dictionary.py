@@ -3,7 +3,6 @@
 import tomllib
 from collections import defaultdict
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 from Stemmer import Stemmer
@@ -17,7 +16,7 @@ def stem(spelling: str) -> str:
 
 
 class Relation:
-    """A symmetric relation between stems."""
+    """A symmetric relation between stems, with each pair listed once."""
 
     def __init__(self, lines: str) -> None:
         """A line holds a stem, and then the related stems that sort after it. Lines are split when asked for."""
@@ -25,15 +24,13 @@ class Relation:
         self._added: dict[str, set[str]] = defaultdict(set)
 
     def add(self, some: list[str], others: list[str]) -> None:
-        for one, other in product(some, others):
-            self._added[min(one, other)].add(max(one, other))
+        for one in some:
+            self._added[one].update(others)
 
-    def is_added(self, some: tuple[str, ...], others: tuple[str, ...]) -> bool:
-        return any(max(pair) in self._added.get(min(pair), ()) for pair in product(some, others))
-
-    def holds(self, some: tuple[str, ...], others: tuple[str, ...]) -> bool:
-        is_listed = any(max(pair) in self._later.get(min(pair), "").split() for pair in product(some, others))
-        return is_listed or self.is_added(some, others)
+    def to(self, stems: frozenset[str]) -> frozenset[str]:
+        """The related stems that are listed under these."""
+        listed = (related for one in stems for related in self._later.get(one, "").split())
+        return frozenset(listed).union(*(self._added.get(one, ()) for one in stems))
 
 
 class Dictionary:
@@ -41,8 +38,8 @@ class Dictionary:
 
     def __init__(self) -> None:
         wordnet = tomllib.loads(Path(__file__).with_name("wordnet.toml").read_text(encoding="utf-8"))
-        self.rivals = {stem(name) for name in vocabulary.RIVALS.replace("/", " ").split()}
-        self.names = set(wordnet["names"].split()) | self.rivals
+        self.rivals = {stem(name): names for names in vocabulary.RIVALS.split() for name in names.split("/")}
+        self.names = set(wordnet["names"].split()) | self.rivals.keys()
         self.known = set(wordnet["words"].split()) | self.names
         self.base_forms = dict(line.split() for line in wordnet["forms"].splitlines())
         self.alike, self.opposite = Relation(wordnet["alike"]), Relation(wordnet["opposite"])
@@ -51,7 +48,7 @@ class Dictionary:
             self.alike.add(some, some)
             self.alike.add(others, others)
             self.opposite.add(some, others)
-        for spellings in (vocabulary.SLIPS + vocabulary.RIVALS).split():
+        for spellings in vocabulary.SLIPS.split():
             stems = [stem(spelling) for spelling in spellings.split("/")]
             self.alike.add(stems, stems)
 

@@ -1,15 +1,15 @@
 """What is left of two texts when all that they say alike is struck out."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .likeness import are_alike, are_opposite, is_misspelt
+from .likeness import Entry, are_alike, are_opposite, entry_of, is_misspelt
 from .words import Role, Word
 
 # Texts with more unmatched words than this on one side are no near copies. It bounds the work on each pair.
 _MOST_UNMATCHED = 16
 _LONGEST_COMPOUND = 4
+_WORDED = (Role.TERM, Role.UNIT)
 
 
 class Side:
@@ -21,7 +21,9 @@ class Side:
         self.changed = range(start, len(words) - end)
         self.unmatched: list[int] = []
         self.fillers: list[int] = []
-        spare = Counter(other_keys[start : len(other_keys) - end])
+        spare: dict[str, int] = {}
+        for key in other_keys[start : len(other_keys) - end]:
+            spare[key] = spare.get(key, 0) + 1
         for place in self.changed:
             if spare.get(keys[place]):
                 spare[keys[place]] -= 1
@@ -30,7 +32,7 @@ class Side:
             else:
                 self.unmatched.append(place)
 
-    def left(self, role: Role) -> list[Word]:
+    def left(self, role: str) -> list[Word]:
         return [self.words[place] for place in self.unmatched if self.words[place].role is role]
 
     def key_before(self, place: int) -> str:
@@ -54,10 +56,13 @@ def difference_of(first: list[Word], second: list[Word]) -> Difference | None:
     end = shared_start(first_keys[start:][::-1], second_keys[start:][::-1])
     one, other = Side(first, first_keys, second_keys, start, end), Side(second, second_keys, first_keys, start, end)
     identical = sum(word.role is not Role.FILLER for word in first) - len(one.unmatched)
-    if max(len(one.unmatched), len(other.unmatched)) > min(_MOST_UNMATCHED, 2 * identical + 3):
+    if max(len(one.unmatched), len(other.unmatched)) > min(_MOST_UNMATCHED, identical + 3):
         return None
+    if not (one.unmatched or other.unmatched):
+        return Difference(one, other, identical, 0, 0)
+    respellings = _strike_compounds(one, other) + _strike_compounds(other, one)
     opposites = _strike_pairs(one, other, are_opposite)
-    respellings = _strike_compounds(one, other) + _strike_compounds(other, one) + _strike_pairs(one, other, is_misspelt)
+    respellings += _strike_pairs(one, other, is_misspelt)
     rewordings = _strike_pairs(one, other, are_alike)
     _strike_misspelt_fillers(one, other)
     _strike_misspelt_fillers(other, one)
@@ -72,17 +77,20 @@ def shared_start(first: list[str], second: list[str]) -> int:
 
 
 def _terms(side: Side) -> list[int]:
-    return [place for place in side.unmatched if side.words[place].role in (Role.TERM, Role.UNIT)]
+    return [place for place in side.unmatched if side.words[place].role in _WORDED]
 
 
-def _strike_pairs(one: Side, other: Side, match: Callable[[Word, Word], bool]) -> int:
+def _strike_pairs(one: Side, other: Side, match: Callable[[Entry, Entry], bool]) -> int:
     struck = 0
+    others = {place: entry_of(other.words[place]) for place in _terms(other)}
     for place in _terms(one):
-        for other_place in _terms(other):
-            word, other_word = one.words[place], other.words[other_place]
-            if Role.TERM in (word.role, other_word.role) and match(word, other_word):
+        entry = entry_of(one.words[place])
+        for other_place, other_entry in others.items():
+            # Two units are never struck: a dictionary has "week" and "month" alike.
+            if match(entry, other_entry) and Role.TERM in (one.words[place].role, other.words[other_place].role):
                 one.unmatched.remove(place)
                 other.unmatched.remove(other_place)
+                del others[other_place]
                 struck += 1
                 break
     return struck
@@ -91,16 +99,20 @@ def _strike_pairs(one: Side, other: Side, match: Callable[[Word, Word], bool]) -
 def _strike_compounds(whole: Side, parted: Side) -> int:
     """Strikes a word that the other text writes in parts or in full: "wifi" and "Wi-Fi", "ML" and its two words."""
     struck = 0
+    # A compound may begin with fillers, as "in front" does.
+    starts = sorted({place - back for place in parted.unmatched for back in (0, 1) if place >= back})
+    first_letters = {parted.words[start].spelling[0] for start in starts}
     for place in _terms(whole):
-        if parts := _parts_of(whole.words[place].spelling, parted):
+        spelling = whole.words[place].spelling
+        if spelling[0] in first_letters and (parts := _parts_of(spelling, parted, starts)):
             whole.unmatched.remove(place)
             parted.unmatched = [other for other in parted.unmatched if other not in parts]
             struck += 1
     return struck
 
 
-def _parts_of(spelling: str, side: Side) -> range | None:
-    for start in sorted({max(0, place - back) for place in side.unmatched for back in (0, 1, 2)}):
+def _parts_of(spelling: str, side: Side, starts: list[int]) -> range | None:
+    for start in starts:
         if side.words[start].spelling[0] != spelling[0]:
             continue
         joined = initials = ""
@@ -117,8 +129,11 @@ def _strike_misspelt_fillers(side: Side, other: Side) -> None:
     """Strikes "teh" against "the", and "nto" against "not"."""
     negations = [place for place in other.unmatched if other.words[place].role is Role.NEGATION]
     for place in _terms(side):
+        entry = entry_of(side.words[place])
+        if entry.exists:
+            continue
         for other_place in negations + other.fillers[:_MOST_UNMATCHED]:
-            if is_misspelt(side.words[place], other.words[other_place]):
+            if is_misspelt(entry, entry_of(other.words[other_place])):
                 side.unmatched.remove(place)
                 other.unmatched = [kept for kept in other.unmatched if kept != other_place]
                 break

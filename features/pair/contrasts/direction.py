@@ -29,15 +29,13 @@ def _around_change(side: Side) -> list[Word]:
 def _crosses_a_link(one: list[Word], other: list[Word]) -> bool:
     """Looks at the phrases on both sides of words like "to" and "than", however the rest is worded."""
     other_links = _links(other)
+    if not other_links:
+        return False
     for link, before, after in _links(one):
         for other_link, other_before, other_after in other_links:
-            is_same_link = link == other_link
-            if is_same_link and (before - after) & other_after and (after - before) & other_before:
-                is_crossed = not (
-                    before & other_before and after & other_after and before | after != other_before | other_after
-                )
-                if is_crossed:
-                    return True
+            has_crossed = (before - other_before) & other_after and (after - other_after) & other_before
+            if link == other_link and has_crossed:
+                return True
             if {link, other_link} == {"from", "to"} and after and after == other_after:
                 return True
     return False
@@ -66,9 +64,11 @@ def _phrase(words: list[Word]) -> set[str]:
 def _swaps_two_phrases(one: list[Word], other: list[Word]) -> bool:
     """Whether one text is "X middle Y" where the other is "Y middle X", and all else is equal."""
     one, other = ([word for word in words if word.key != "a"] for words in (one, other))
+    if len(one) != len(other):
+        return False
     keys, other_keys = [word.key for word in one], [word.key for word in other]
     start, end = shared_start(keys, other_keys), shared_start(keys[::-1], other_keys[::-1])
-    if len(keys) != len(other_keys) or start == len(keys):
+    if start == len(keys):
         return False
     words, keys, other_keys = (side[start : len(side) - end] for side in (one, keys, other_keys))
     for x in range(1, _LONGEST_PHRASE + 1):

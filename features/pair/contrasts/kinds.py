@@ -13,6 +13,8 @@ class Contrast(IntFlag):
     NAME = auto()
     TERM = auto()
     DIRECTION = auto()
+    REWORDED = auto()
+    """Comes with another kind, when the texts differ in more than the contrast. That makes it less certain."""
 
     @property
     def names(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -18,67 +19,77 @@ _SHORTEST_ROOT = 3
 _LONGEST_WORD = 40
 
 
-def stems_of(word: Word) -> tuple[str, ...]:
+class Entry(NamedTuple):
+    """What is known of a word. A relation between two words may be listed under either of them."""
+
+    stems: frozenset[str]
     """Two for an irregular form, as "left" is also a form of "leave"."""
-    base = dictionary().base_forms.get(word.spelling)
-    return (word.key, base) if base else (word.key,)
+    alike: frozenset[str]
+    opposite: frozenset[str]
+    unaccented: str
+    exists: bool
+    rival: str | None
+    """All its names, if it is on the list of things that exclude each other."""
+    has_capital: bool
+
+
+@lru_cache(maxsize=1 << 15)
+def entry_of(word: Word) -> Entry:
+    known = dictionary()
+    stems = frozenset((word.key, known.base_forms.get(word.spelling, word.key)))
+    letters = unicodedata.normalize("NFD", word.spelling)
+    return Entry(
+        stems,
+        known.alike.to(stems) | stems,
+        (known.opposite.to(stems) | _reversed_by_affix(word.spelling)) - stems,
+        "".join(letter for letter in letters if not unicodedata.combining(letter)),
+        word.role is not Role.TERM or not stems.isdisjoint(known.known),
+        known.rivals.get(word.key),
+        word.has_capital,
+    )
+
+
+def _reversed_by_affix(spelling: str) -> set[str]:
+    """Stems that this word reverses, if they exist: "lock" for "unlock", and "encrypt" for "decrypt"."""
+    reversed_words = [
+        before + spelling.removeprefix(instead)
+        for before, instead in _OPPOSITE_PREFIXES
+        if spelling.startswith(instead) and len(spelling) - len(instead) >= _SHORTEST_ROOT
+    ]
+    if spelling.endswith("less") and len(root := spelling.removesuffix("less")) >= _SHORTEST_ROOT:
+        reversed_words.append(root)
+    return set(map(stem, reversed_words))
 
 
 def tells_of_trouble(word: Word) -> bool:
-    return not _TROUBLE.isdisjoint(stems_of(word))
+    return not _TROUBLE.isdisjoint(entry_of(word).stems)
 
 
-def are_opposite(one: Word, other: Word) -> bool:
-    if _reverses(one.spelling, other.spelling) or _reverses(other.spelling, one.spelling):
-        return True
-    return one.key != other.key and dictionary().opposite.holds(stems_of(one), stems_of(other))
+def are_opposite(one: Entry, other: Entry) -> bool:
+    return not (one.opposite.isdisjoint(other.stems) and other.opposite.isdisjoint(one.stems))
 
 
-@lru_cache(maxsize=1 << 14)
-def _reverses(plain: str, reverse: str) -> bool:
-    if reverse.endswith("less") and len(reverse) > 6 and not plain.endswith("less"):
-        return stem(reverse.removesuffix("less")) == stem(plain.removesuffix("ful"))
-    for before, instead in _OPPOSITE_PREFIXES:
-        if reverse.startswith(instead) and plain.startswith(before):
-            root = plain.removeprefix(before)
-            if len(root) >= _SHORTEST_ROOT and stem(root) == stem(reverse.removeprefix(instead)):
-                return True
-    return False
+def are_alike(one: Entry, other: Entry) -> bool:
+    if one.rival and other.rival:
+        return one.rival == other.rival
+    return not (one.alike.isdisjoint(other.stems) and other.alike.isdisjoint(one.stems))
 
 
-def are_alike(one: Word, other: Word) -> bool:
-    known, some, others = dictionary(), stems_of(one), stems_of(other)
-    if not set(some).isdisjoint(others):
-        return True
-    if one.key in known.rivals and other.key in known.rivals:
-        return known.alike.is_added(some, others)
-    return known.alike.holds(some, others)
-
-
-def is_misspelt(one: Word, other: Word) -> bool:
+def is_misspelt(one: Entry, other: Entry) -> bool:
     """Whether these are one word. Two words that both exist are not, however close: Austria and Australia."""
-    first, second = _unaccented(one.spelling), _unaccented(other.spelling)
+    first, second = one.unaccented, other.unaccented
     if first == second:
         return True
-    exist = _exists(one) + _exists(other)
+    if one.exists and other.exists:
+        return False
     shorter, longer = sorted((len(first), len(second)))
-    if exist == 2 or shorter < 2 or longer > _LONGEST_WORD:
+    if shorter < 2 or longer > _LONGEST_WORD:
         return False
     edits = OSA.distance(first, second, score_cutoff=2)
     if edits == 1 and longer > 2 and sorted(first) == sorted(second):
         return True
     # Short names and abbreviations are often one letter apart.
-    is_doubtful = not exist or (one.has_capital and other.has_capital)
+    is_doubtful = not (one.exists or other.exists) or (one.has_capital and other.has_capital)
     if edits == 1:
         return longer >= (5 if is_doubtful else 3)
     return edits == 2 and shorter >= (7 if is_doubtful else 5) and first[0] == second[0]
-
-
-def _exists(word: Word) -> bool:
-    return word.role is not Role.TERM or word.key in dictionary().known or word.spelling in dictionary().base_forms
-
-
-def _unaccented(spelling: str) -> str:
-    if spelling.isascii():
-        return spelling
-    return "".join(letter for letter in unicodedata.normalize("NFD", spelling) if not unicodedata.combining(letter))

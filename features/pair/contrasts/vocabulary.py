@@ -13,7 +13,7 @@ shall should will would able what which who whom whose when where why how whethe
 also just only even still yet ever already really very quite too actually exactly basically currently now there here
 please pls plz hi hello hey dear thanks thank regards kindly help anymore again such while though all each every own
 of in on at by for to from with about into onto over under up down out off through via per than within upon during
-and or vs versus between & instead_of rather_than or_not not_only no_matter no_idea not_sure as_well
+and or vs versus between & instead_of rather_than or_not why_not if_not if_no or_no not_only no_matter no_idea not_sure as_well
 get gets got getting go goes going make makes making take takes use using used way ways method methods possible want
 wants wanted need needs like try trying know tell let keep keeps seem seems thing things tips steps
 der das den dem des ein eine einen einem einer ich du er sie es wir mein meine meinen meinem meiner ist sind wird
@@ -173,7 +173,7 @@ deposit | withdraw withdrawal
 lend | borrow
 push | pull
 read | write
-good great nice top excellent recommend ideal | bad poor terrible awful
+good great greatest nice top excellent recommend ideal effective | bad poor terrible awful
 fast quick rapid speedy | slow sluggish laggy
 cheap inexpensive affordable | expensive costly pricey
 big large huge | small little tiny

@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import lru_cache
 
 import regex
@@ -11,20 +10,22 @@ from . import numerals, vocabulary
 from .dictionary import stem
 
 
-class Role(Enum):
-    FILLER = auto()
-    NEGATION = auto()
-    NUMBER = auto()
-    UNIT = auto()
-    SYMBOL = auto()
-    TERM = auto()
+class Role:
+    """Not an Enum, whose members take several times as long to look up."""
+
+    FILLER = "filler"
+    NEGATION = "negation"
+    NUMBER = "number"
+    UNIT = "unit"
+    SYMBOL = "symbol"
+    TERM = "term"
 
 
 @dataclass(slots=True, eq=False)
 class Word:
     key: str
     """Equal for words that say the same."""
-    role: Role
+    role: str
     spelling: str
     """In lower case."""
     has_capital: bool = False
@@ -64,21 +65,18 @@ _NUMBERS, _SYMBOLS = _by_name(vocabulary.NUMBERS), _by_name(vocabulary.SYMBOLS)
 _UNITS = _by_name(vocabulary.UNITS)
 _LISTED = (vocabulary.FILLERS, vocabulary.NEGATIONS, vocabulary.UNITS, vocabulary.RIVALS, vocabulary.MEANINGS)
 _PHRASES = {(first, last) for first, last in regex.findall(r"(\w+)_(\w+)", " ".join(_LISTED))}
-_PHRASE_ENDS = {last for _, last in _PHRASES}
+_IN_CONTEXT = {last for _, last in _PHRASES} | {"k", "!", "a", "may", "us"}
 
 
 def words_of(text: str) -> list[Word]:
     words: list[Word] = []
     for piece in text.split():
         for word in _cached_split(piece) if len(piece) <= _LONGEST_CACHED else _split(piece):
-            if words and (word.role is Role.NUMBER or word.spelling in _PHRASE_ENDS or word.spelling in _IN_CONTEXT):
+            if words and (word.role is Role.NUMBER or word.spelling in _IN_CONTEXT):
                 _append_in_context(words, word)
             else:
                 words.append(word)
     return words
-
-
-_IN_CONTEXT = {"k", "!", "a", "may", "us", "second"}
 
 
 def _append_in_context(words: list[Word], word: Word) -> None:
@@ -97,7 +95,7 @@ def _append_in_context(words: list[Word], word: Word) -> None:
     elif word.spelling == "second" and follows_number:
         words.append(_word("seconds"))
     elif word.spelling == "may" and word.has_capital and is_mid_sentence:
-        words.append(Word("5", Role.NUMBER, "may"))
+        words.append(Word("5", Role.NUMBER, "may", is_weak=True))
     elif word.spelling == "us" and (word.has_capital or last.spelling == "the"):
         words.append(_word("USA"))
     elif word.spelling == "a" and word.has_capital and last.role is Role.TERM:
@@ -134,7 +132,7 @@ def _split(piece: str) -> tuple[Word, ...]:
 _cached_split = lru_cache(maxsize=1 << 16)(_split)
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 15)
 def _word(written: str) -> Word:
     spelling = written.lower()
     has_capital = spelling != written
