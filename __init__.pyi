@@ -9,11 +9,13 @@ from .jobs.duplicates.results import Result as Result
 from .jobs.duplicates.running import run as run
 from .jobs.duplicates.scoring import Score as Score
 from .jobs.duplicates.scoring import score as score
+from .jobs.search.backtesting import backtest as backtest
 from .jobs.search.deduping import dedupe as dedupe
 from .jobs.search.index import Index as Index
-from .jobs.search.index import Match as Match
 from .jobs.search.index import index as index
 from .jobs.search.index import search as search
+from .jobs.search.question import Match as Match
+from .jobs.search.question import Question as Question
 from .jobs.upkeep import audit as audit
 from .jobs.upkeep import prune as prune
 from .jobs.upkeep import report as report

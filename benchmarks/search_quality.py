@@ -1,15 +1,15 @@
-"""Misses and false alarms of the search, beside BM25 and, if the run has a pretrained encoder, frozen e5-small-v2.
+"""Misses and false alarms of the search on the Quora questions, beside BM25.
 
-python benchmarks/search_quality.py DATA_FOLDER WORK_FOLDER [QUERIES]
+python benchmarks/search_quality.py DATA_FOLDER WORK_FOLDER [QUERIES] [ENCODER]
+
+The work folder holds a run on the data. ENCODER is none by default, since the default encoder has seen these pairs.
 
 Indexes every distinct question, and asks the first question of each public duplicate pair, leaving its own entry out.
 A hit is its partner, or a question that known duplicates link to it, in the top 10. For false alarms the whole
 cluster is left out. The data has unlabelled duplicates, so some false alarms of every system are none.
 """
 
-import resource
 import sys
-import time
 from pathlib import Path
 
 import bm25s
@@ -20,8 +20,7 @@ from Stemmer import Stemmer
 
 import qastack
 from qastack.data.sources import Sources
-from qastack.jobs.search.ranker import LIKELY
-from qastack.steps.threads import in_chunks
+from qastack.jobs.search.question import LIKELY
 
 TOP, DEPTH = 10, 200
 
@@ -51,18 +50,6 @@ def by_bm25(questions: pd.Index, asked: np.ndarray) -> tuple[np.ndarray, np.ndar
     return index.retrieve([words or [""] for words in tokens(questions[asked])], k=DEPTH, show_progress=False)
 
 
-def by_cosine(vectors: np.ndarray, asked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Exact, with no index."""
-
-    def best(span: slice) -> tuple[np.ndarray, np.ndarray]:
-        cosines = vectors[asked[span]] @ vectors.T
-        rows = np.array([np.argpartition(row, -DEPTH)[-DEPTH:] for row in cosines])
-        rows = np.take_along_axis(rows, np.argsort(-np.take_along_axis(cosines, rows, 1)), 1)
-        return rows, np.take_along_axis(cosines, rows, 1)
-
-    return tuple(map(np.concatenate, zip(*in_chunks(best, len(asked), 256), strict=True)))
-
-
 def judged(found: tuple, asked: np.ndarray, clusters: list[set[int]]) -> pd.DataFrame:
     """For each query: the best score of a hit, and that of a question outside its cluster."""
     rows = []
@@ -73,15 +60,11 @@ def judged(found: tuple, asked: np.ndarray, clusters: list[set[int]]) -> pd.Data
     return pd.DataFrame(rows, columns=["hit", "alarm"])
 
 
-def main(data: Path, work: Path, most: int | None) -> None:
+def main(data: Path, work: Path, most: int | None, encoder: str) -> None:
     questions, queries, clusters = load(data)
     asked, unseen = queries["question1"].to_numpy()[:most], queries["unseen"].to_numpy()[:most]
-    started = time.perf_counter()
-    index = qastack.Index(work, progress=qastack.ConsoleProgress())
-    trained = time.perf_counter()
-    index.add(list(questions), list(map(str, range(len(questions)))))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"training {trained - started:.0f} s, indexing {time.perf_counter() - trained:.0f} s, peak {peak:.1f} GB")
+    index = qastack.Index(work, encoder=encoder, progress=qastack.ConsoleProgress())
+    index.add(list(questions), range(len(questions)))
 
     # One more than ten, for the query's own entry. A cluster that fills them all is searched again, deeper.
     matches = [index.search(questions[query], TOP + 1) for query in asked]
@@ -90,9 +73,12 @@ def main(data: Path, work: Path, most: int | None) -> None:
         deeper = judged(_unzipped([index.search(questions[asked[row]], 100)]), asked[row:], clusters[row:])
         ours.loc[row, "alarm"] = deeper["alarm"][0]
     systems = {"qastack": ours, "BM25": judged(by_bm25(questions, asked), asked, clusters)}
-    if frozen := index._ranker.vectors._frozen:
-        systems["e5"] = judged(by_cosine(frozen.embed(list(questions)).astype(np.float32), asked), asked, clusters)
 
+    shown = [(questions[query], m) for query, found in zip(asked, matches, strict=True) for m in found[1:]]
+    predicted = qastack.Model(work).predict([text for text, _ in shown], [match.question for _, match in shown])
+    is_likely = np.array([match.probability >= LIKELY for _, match in shown])
+    print(f"Of {len(shown):,} matches, likely only in the search: {np.sum(is_likely & (predicted < LIKELY)):,}")
+    print(f"  likely only in predict: {np.sum(~is_likely & (predicted >= LIKELY)):,}")
     for name, kept in (("all", np.ones(len(asked), bool)), ("unseen in training", unseen)):
         recalls = np.array([0.5, np.mean(ours["hit"][kept] >= LIKELY)])
         print(f"{kept.sum():,} queries, {name}: misses; false alarms at 50% recall, and at qastack's {recalls[1]:.1%}")
@@ -107,4 +93,6 @@ def _unzipped(matches: list[list[qastack.Match]]) -> tuple[list, list]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else None)
+    main(
+        Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else None, (sys.argv[4:] or ["none"])[0]
+    )

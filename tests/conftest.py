@@ -70,13 +70,12 @@ def small_stack(tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
-    """A finished run on the sample, with its search trained. Tests take a copy through `work`."""
+    """A finished run on the sample. Tests take a copy through `work`."""
     folder = tmp_path_factory.mktemp("trained")
     (folder / "small.toml").write_text(SMALL_STACK)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("qastack.steps.work.LocalPool", InProcessPool)
         qastack.run(sample=True, config=folder / "small.toml", work=folder / "work", out=folder / "out.csv")
-    qastack.Index(folder / "work").close()
     return folder / "work"
 
 

@@ -28,32 +28,44 @@ def embed(state: State, texts: Texts) -> np.ndarray:
     return _unit(summed_rows(state["vectors"], state["scales"], bags.indptr, bags.indices))[0]
 
 
-def train(texts: Texts, clusters: np.ndarray, duplicates: np.ndarray, refused: np.ndarray, seed: int) -> State:
+class Training:
     """`duplicates` and `refused` are pairs of rows of `texts`. The rest of a batch are a pair's negatives."""
-    rng, terms = np.random.default_rng(seed), _terms(texts)
-    state, lengths = {}, [np.full(_SPARE_ROWS, np.log(1 + len(texts)))]
-    for kind, found in terms.items():
-        hashes, counts = np.unique(found.values, return_counts=True)
-        kept = counts >= _FEWEST_TEXTS[kind]
-        state[kind] = hashes[kept]
-        lengths.append(_STARTING_LENGTH[kind] * np.log(1 + len(texts) / counts[kept]))
-    scales = (np.concatenate(lengths) / lengths[0][0] / DIMENSIONS**0.5).astype(np.float32)
-    vectors = rng.standard_normal((len(scales), DIMENSIONS), np.float32) * scales[:, None]
-    bags, squares = _bags(state, terms), np.zeros(len(vectors), np.float32)
 
-    # For each text, one that was judged to be no duplicate of it, or else any.
-    rival = rng.integers(len(texts), size=len(texts))
-    rival[refused[:, 0]], rival[refused[:, 1]] = refused[:, 1], refused[:, 0]
-    shown = np.concatenate([rng.permutation(len(duplicates)) for _ in range(_EPOCHS)])[:_MOST_PAIRS_SHOWN]
-    size = int(np.clip(len(duplicates) // 8, 16, _BATCH_PAIRS))
-    for start in range(0, len(shown), size):
-        asking, answering = rng.permuted(duplicates[shown[start : start + size]], axis=1).T
-        rows = np.r_[asking, answering, rival[asking]]
-        some = bags[rows]
-        errors = _errors(some @ vectors, clusters[rows], len(asking))
-        adagrad(vectors, squares, some.indptr, some.indices, errors, _RATE * (1 - start / len(shown)))
-    state["vectors"], state["scales"] = quantized(vectors)
-    return state
+    def __init__(
+        self, texts: Texts, clusters: np.ndarray, duplicates: np.ndarray, refused: np.ndarray, seed: int
+    ) -> None:
+        rng, terms = np.random.default_rng(seed), _terms(texts)
+        self._vocabulary, lengths = {}, [np.full(_SPARE_ROWS, np.log(1 + len(texts)))]
+        for kind, found in terms.items():
+            hashes, counts = np.unique(found.values, return_counts=True)
+            kept = counts >= _FEWEST_TEXTS[kind]
+            self._vocabulary[kind] = hashes[kept]
+            lengths.append(_STARTING_LENGTH[kind] * np.log(1 + len(texts) / counts[kept]))
+        scales = (np.concatenate(lengths) / lengths[0][0] / DIMENSIONS**0.5).astype(np.float32)
+        vectors = rng.standard_normal((len(scales), DIMENSIONS), np.float32) * scales[:, None]
+        self.learnt = {"vectors": vectors, "squares": np.zeros(len(vectors), np.float32)}
+        """All that a step changes."""
+        self._bags, self._clusters = _bags(self._vocabulary, terms), clusters
+
+        # For each text, one that was judged to be no duplicate of it, or else any.
+        self._rival = rng.integers(len(texts), size=len(texts))
+        self._rival[refused[:, 0]], self._rival[refused[:, 1]] = refused[:, 1], refused[:, 0]
+        order = np.concatenate([rng.permutation(len(duplicates)) for _ in range(_EPOCHS)])[:_MOST_PAIRS_SHOWN]
+        self._shown = rng.permuted(duplicates[order], axis=1)
+        self._batch_pairs = int(np.clip(len(duplicates) // 8, 16, _BATCH_PAIRS))
+        self.batches = -(-len(self._shown) // self._batch_pairs)
+
+    def step(self, batch: int) -> None:
+        asking, answering = self._shown[batch * self._batch_pairs : (batch + 1) * self._batch_pairs].T
+        rows = np.r_[asking, answering, self._rival[asking]]
+        bags, vectors = self._bags[rows], self.learnt["vectors"]
+        errors = _errors(bags @ vectors, self._clusters[rows], len(asking))
+        rate = _RATE * (1 - batch / self.batches)
+        adagrad(vectors, self.learnt["squares"], bags.indptr, bags.indices, errors, rate)
+
+    def state(self) -> State:
+        vectors, scales = quantized(self.learnt["vectors"])
+        return self._vocabulary | {"vectors": vectors, "scales": scales}
 
 
 def _errors(sums: np.ndarray, clusters: np.ndarray, count: int) -> np.ndarray:

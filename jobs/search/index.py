@@ -1,59 +1,69 @@
 """Finding a question's duplicates among the indexed ones."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pyarrow as pa
 
-from ...data.flags import as_flag
 from ...data.frames import as_file
-from ...data.lists import QUESTION_NAMES, read_list
-from ...data.texts import checked_count, checked_text
+from ...data.texts import as_texts, checked_count
 from ...errors import InputError
-from ...features.core.texts import Texts
 from ...steps.progress import Progress
-from ...steps.work import Work
-from ..duplicates.model import model_shelf
-from .questions import Questions
-from .ranker import Reranker, building
-from .segment import Segment
-from .snapshot import Mark, Snapshot, add_rows
+from .checks import (
+    Date,
+    Where,
+    checked_date,
+    checked_fields,
+    checked_id,
+    checked_where,
+    checked_wording,
+    optional_text,
+    questions_of,
+    read_export,
+)
+from .database import Database
+from .encoding import AUTO, checked_encoder
+from .finder import Finder
+from .folder import SearchFolder
+from .mirror import Mirror
+from .question import Match, Question
+from .review import Queue, review_queue
+from .store import Store
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-MOST_ID_CHARACTERS = 500
-_BY_WORDS, _BY_VECTOR = 12, 32
-# More new questions than this go into the index's files, instead of being taken in by each process that opens them.
-_MOST_RECENT = 1000
-
-
-@dataclass(frozen=True)
-class Match:
-    id: str
-    question: str
-    probability: float
 
 
 class Index:
     """Threads may share one, and several processes may use a work folder at once."""
 
-    def __init__(self, work: str | Path = "work", *, progress: Progress | None = None) -> None:
-        self._work, self._progress, self._lock = Work(Path(work)), progress or Progress(), RLock()
-        self._ranker = Reranker(self._work, self._progress)
-        self._questions = Questions(self._work.search / "questions.sqlite")
-        self._snapshot = Snapshot(self._work.search, self._ranker.identity[:16] + self._questions.identity)
-        if self._questions.count_after(self._snapshot.mark().key) > _MOST_RECENT:
-            self._save()
-        self._open()
+    def __init__(
+        self, work: str | Path = "work", *, encoder: str | None = None, progress: Progress | None = None
+    ) -> None:
+        """`encoder` is as in `index`, and is kept for later commands."""
+        self._folder, self._lock = SearchFolder(work, progress or Progress()), RLock()
+        self._database = Database(self._folder.questions)
+        self._mirror: Mirror | None = Mirror(self._folder, self._database)
+        encoder = encoder and checked_encoder(encoder, self._folder)
+        if not self._folder.questions.exists():
+            self._folder.create()
+            with self._folder.building():
+                if not self._folder.questions.exists():
+                    self._database.create({"encoder": encoder or AUTO})
+        self._database.check()
+        with self._reading() as store:
+            is_other_encoder = encoder and encoder != store.setting("encoder")
+        if encoder and is_other_encoder:
+            with self._writing() as store:
+                store.set("encoder", encoder)
 
     def __len__(self) -> int:
-        with self._lock:
-            return len(self._questions)
+        with self._reading() as store:
+            return store.count()
 
     def __enter__(self) -> Self:
         return self
@@ -62,80 +72,137 @@ class Index:
         self.close()
 
     def close(self) -> None:
-        self._questions.close()
+        self._mirror = None
 
-    def add(self, texts: list[str], ids: list[str] | None = None) -> int:
-        """Many questions at once. Without ids, new texts are numbered. Returns how many were new or changed."""
-        with self._lock:
-            changed = self._questions.put(list(zip(ids, texts, strict=True))) if ids else self._questions.append(texts)
-            self._save()
-            return changed
+    def add(self, texts: Iterable[str], ids: Iterable[str | int] | None = None) -> int:
+        """Many questions at once, less the blank ones. Without ids, new texts are numbered.
 
-    def put(self, id: str | int, question: str) -> bool:
+        Returns how many were new or changed.
+        """
+        import pandas as pd
+
+        columns = {"question": as_texts(texts).to_pylist()}
+        if ids is not None:
+            columns["id"] = [None if pd.isna(id) else str(id) for id in ids]
+            if len(columns["id"]) != len(columns["question"]):
+                raise InputError(f"{len(columns['question']):,} texts came with {len(columns['id']):,} ids.")
+        if not any(columns["question"]):
+            return 0
+        with as_file(pd.DataFrame(columns), "questions") as path:
+            records = read_export(path, list(columns), Progress())
+        return self._add(list(questions_of(records)))
+
+    def put(
+        self,
+        id: str | int,
+        question: str,
+        *,
+        body: str = "",
+        created: Date | None = None,
+        url: str = "",
+        duplicate_of: str | int = "",
+        fields: Mapping[str, Any] | None = None,
+    ) -> bool:
         """Add or replace one. Returns whether its id is new."""
-        id, question = checked_text(str(id), "id", MOST_ID_CHARACTERS), checked_text(question, "question")
-        with self._lock:
-            is_new = not self._questions.key_of(id)
-            self._questions.put([(id, question)])
-            self._take_in([(self._questions.key_of(id), question)])
-            return is_new
+        title, body = checked_wording(question, body)
+        others = {"url": optional_text(url, "url"), "duplicate_of": str(duplicate_of) and checked_id(duplicate_of)}
+        new = Question(
+            checked_id(id), title, body=body, created=checked_date(created), fields=checked_fields(fields), **others
+        )
+        with self._writing() as store:
+            is_new = store.get(new.id) is None
+            store.put([new])
+        return is_new
+
+    def get(self, id: str | int) -> Question | None:
+        with self._reading() as store:
+            return store.get(checked_id(id))
 
     def delete(self, id: str | int) -> bool:
-        """Returns whether it was there."""
-        with self._lock:
-            return self._questions.delete(checked_text(str(id), "id", MOST_ID_CHARACTERS))
+        """Returns whether it was there. Its verdicts go with it."""
+        with self._writing() as store:
+            return store.delete(checked_id(id))
 
-    def search(self, text: str, top: int = 10) -> list[Match]:
+    def search(
+        self, text: str, top: int = 10, *, body: str = "", where: Where | None = None, before: Date | None = None
+    ) -> list[Match]:
         """The `top` likeliest duplicates, best first, however unlikely they are."""
-        text, top = checked_text(text, "question"), checked_count(top)
-        query = Texts.of(pa.array([text], pa.large_string()))
+        query, top = checked_wording(text, body), checked_count(top)
+        wanted, moment = checked_where(where), checked_date(before)
+        finder = self._finder()
+        allowed = self._passing(finder, wanted)
+        if moment is not None:
+            allowed = allowed & ~(finder.collection.created >= moment)
+        return finder.search(query, time.time() if moment is None else moment, allowed, top)
+
+    def warm_up(self) -> None:
+        """Load and compile what the first search would wait for."""
+        self._finder().judge.warm_up()
+        self.search("how now")
+
+    def judge(self, first: str | int, second: str | int, duplicate: bool | None) -> None:
+        """Record whether two indexed questions are duplicates, or with None take that verdict back."""
+        first, second = checked_id(first), checked_id(second)
+        if first == second:
+            raise InputError("A verdict is on two different questions.")
+        if duplicate not in (True, False, None):
+            raise InputError(f"A verdict is True, False or None, not {duplicate!r}.")
+        with self._writing() as store:
+            for id in (first, second):
+                if not store.get(id):
+                    raise InputError(f"No question has the id {id!r}.")
+            store.judge(first, second, duplicate if duplicate is None else bool(duplicate))
+
+    def verdicts(self) -> list[tuple[str, str, bool]]:
+        """Two ids and whether they are duplicates, oldest first."""
+        with self._reading() as store:
+            return store.verdicts()
+
+    def review(self, top: int = 10, *, where: Where | None = None, after: int | None = None) -> Queue:
+        """Pairs that wait for a verdict, newest first. `after` is an earlier answer's `next`."""
+        finder = self._finder()
+        return review_queue(finder, self._passing(finder, checked_where(where)), checked_count(top), after)
+
+    def field_values(self) -> dict[str, dict[str, int]]:
+        """For each field with up to 200 values, how many questions have each."""
+        with self._reading() as store:
+            return store.field_values()
+
+    def _add(self, questions: list[Question]) -> int:
+        # The folder's lock tells other processes that a snapshot with these questions is on its way.
+        with self._lock, self._folder.building():
+            with self._writing() as store:
+                changed = store.put(questions) if questions[0].id else store.append(questions)
+            self._finder(save=True)
+        return changed
+
+    def _passing(self, finder: Finder, where: Mapping[str, Sequence[str]]) -> np.ndarray:
+        collection = finder.collection
+        if not where or not collection.is_present.any():
+            return collection.is_present
+        with self._reading() as store:
+            return collection.is_present & np.isin(collection.keys, store.keys_where(where))
+
+    def _finder(self, *, save: bool = False) -> Finder:
         with self._lock:
-            vector = self._ranker.vectors.embed(query)
-            rows, vectors = self._candidates(query.strings("stem")[0], vector[0], top)
-            texts = Texts.of(pa.array([text] + [found for _, _, found in rows], pa.large_string()))
-            pairs = [(0, row) if text <= found else (row, 0) for row, (_, _, found) in enumerate(rows, start=1)]
-            probabilities = self._ranker.probabilities(texts, np.r_[vector, vectors], np.array(pairs))
-        best = np.argsort(-probabilities, kind="stable")[:top]
-        return [Match(rows[row][1], rows[row][2], round(float(probabilities[row]), 6)) for row in best]
+            return self._open_mirror().finder(save=save)
 
-    def _candidates(self, stems: str, vector: np.ndarray, top: int) -> tuple[list[tuple[int, str, str]], np.ndarray]:
-        self._catch_up()
-        by_words, by_vector = max(_BY_WORDS, top // 2), max(_BY_VECTOR, 2 * top)
-        reach, keys = 1, []
-        # The files still hold questions that were deleted since, and those must not crowd out the living.
-        while True:
-            before, keys = len(keys), self._saved.candidates(stems, vector, by_words * reach, by_vector * reach)
-            saved = self._questions.with_keys(keys)
-            if len(saved) >= min(len(keys), by_vector * 0.75) or len(keys) == before:
-                break
-            reach *= 4
-        recent = self._questions.with_keys(self._recent.candidates(stems, vector, top // 2 + 1, top + 1))
-        parts = (self._saved, saved), (self._recent, recent)
-        return saved + recent, np.concatenate([segment.vectors_of([row[0] for row in rows]) for segment, rows in parts])
+    def _open_mirror(self) -> Mirror:
+        if not self._mirror:
+            raise InputError("This Index is closed. Open another with qastack.Index(work).")
+        return self._mirror
 
-    def _catch_up(self) -> None:
-        """With what this or another process has changed. A large addition shows once its files are written."""
-        if self._snapshot.stamp() not in (self._stamp, None):
-            self._open()
-        rows = self._questions.after(self._read.key, _MOST_RECENT + 1)
-        rows = [] if sum(key not in self._recent for key, _ in rows) > _MOST_RECENT else rows
-        removals = self._questions.removals_after(self._read.removal)
-        self._take_in(rows)
-        self._recent.remove([key for _, key in removals])
-        self._read = Mark(rows[-1][0] if rows else self._read.key, removals[-1][0] if removals else self._read.removal)
+    @contextmanager
+    def _reading(self) -> Iterator[Store]:
+        self._open_mirror()
+        with self._database.reading() as connection:
+            yield Store(connection)
 
-    def _take_in(self, rows: list[tuple[int, str]]) -> None:
-        if rows := [row for row in rows if row[0] not in self._recent and row[0] not in self._saved]:
-            add_rows(self._recent, rows, self._ranker.vectors)
-
-    def _save(self) -> None:
-        with building(self._work, self._progress):
-            self._snapshot.update(self._questions, self._ranker.vectors, self._progress)
-
-    def _open(self) -> None:
-        self._stamp = self._snapshot.stamp()
-        self._saved, self._read = self._snapshot.open(self._ranker.vectors.dimensions)
-        self._recent = Segment(self._ranker.vectors.dimensions)
+    @contextmanager
+    def _writing(self) -> Iterator[Store]:
+        self._open_mirror()
+        with self._database.writing() as connection:
+            yield Store(connection)
 
 
 def index(
@@ -143,37 +210,49 @@ def index(
     *,
     work: str | Path = "work",
     columns: str | Sequence[str | int] | None = None,
+    encoder: str | None = None,
     progress: Progress | None = None,
 ) -> int:
-    """Add questions to the search index, or replace those with the same ids.
+    """Add questions or tickets to the search index, or replace those with the same ids.
+
+    No training is needed. A column duplicate_of teaches the search what your duplicates look like.
 
     Args:
-        questions: a table with id and question, or a .txt file with one on each line
-        columns (TEXT[,ID]): names, or positions from 1, where they are not obvious
+        questions: an export or a table with id and question, or a .txt file with one on each line
+        columns (TEXT[,ID]): where they are not obvious; also ROLE=COLUMN, as in body=Details,created=Opened
+        encoder (NAME): a model on Hugging Face or in a folder, none for no download, or auto; it is remembered
     """
     progress = progress or Progress()
-    model_shelf(Work(Path(work)))
     with as_file(questions, "questions") as path:
-        found = read_list(path, QUESTION_NAMES, as_flag(columns))
-    progress.say(found.understood)
-    with Index(work, progress=progress) as opened:
+        given = list(questions_of(read_export(path, columns, progress)))
+    with Index(work, encoder=encoder, progress=progress) as opened:
         before = len(opened)
-        changed = opened.add(found.texts.to_pylist(), None if found.ids is None else found.ids.to_pylist())
+        changed = opened._add(given)
         progress.say(f"New: {len(opened) - before:,}. Replaced, by id: {changed - len(opened) + before:,}")
         return len(opened)
 
 
-def search(text: str, *, work: str | Path = "work", top: int = 10, progress: Progress | None = None) -> list[Match]:
+def search(
+    text: str,
+    *,
+    work: str | Path = "work",
+    top: int = 10,
+    body: str = "",
+    where: Mapping[str, Any] | Sequence[str] | None = None,
+    before: Date | None = None,
+    progress: Progress | None = None,
+) -> list[Match]:
     """Find a question's duplicates among the indexed ones.
 
     Args:
-        text: the question
+        text: the question, or a ticket's title
         top (N): how many to find
+        body (TEXT): the rest of the ticket
+        where (NAME=VALUE): only questions with this value in that field; may be repeated
+        before (DATE): only earlier questions, as if it were that date
     """
-    place = Work(Path(work))
-    text, top = checked_text(text, "question"), checked_count(top)
-    model_shelf(place)
-    if not (place.search / "questions.sqlite").exists():
-        raise InputError(f"{place.folder} holds no questions yet. Add some with `qastack index`.")
+    folder = SearchFolder(work, progress or Progress())
+    if not folder.questions.exists():
+        raise InputError(f"{folder.work.folder} holds no questions yet. Add some with `qastack index`.")
     with Index(work, progress=progress) as opened:
-        return opened.search(text, top)
+        return opened.search(text, top, body=body, where=where, before=before)

@@ -1,71 +1,136 @@
-"""Some questions, to be found by their words and by their vectors."""
+"""Some questions as arrays, and how close each is to a query."""
 
 from collections.abc import Sequence
-from itertools import chain
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from joblib import cpu_count
-from usearch.index import Index
+from numba import njit
+from scipy import sparse
 
-from ...features.word_index import WordIndex
-from ...steps.files import replacing
 from ...steps.threads import in_chunks
+from .question import Wording
+from .sealed import Arrays
 
-_GRAPH = {"metric": "cos", "dtype": "i8", "connectivity": 16, "expansion_add": 64, "expansion_search": 192}
+TERMS = 1 << 20
+"""Words are hashed into this many columns."""
+_PAIRS_AT_ONCE = 32_768
 
 
+class Rows(NamedTuple):
+    """Questions before they are described."""
+
+    keys: np.ndarray
+    wordings: list[Wording]
+    created: np.ndarray
+
+    @classmethod
+    def numbered(cls, wordings: list[Wording], created: np.ndarray | None = None) -> "Rows":
+        return cls(np.arange(len(wordings)), wordings, np.full(len(wordings), np.nan) if created is None else created)
+
+
+class Closeness(NamedTuple):
+    """Of some pairs. Each part is the same when the two questions swap places."""
+
+    meaning: np.ndarray
+    """The cosine of the vectors."""
+    words: np.ndarray
+    """The cosine of the words' TF-IDF weights."""
+    crowding: np.ndarray
+    """The mean of the two questions' crowding."""
+
+    def take(self, pairs: np.ndarray) -> "Closeness":
+        return Closeness(*(part[pairs] for part in self))
+
+
+@dataclass(frozen=True)
 class Segment:
-    """In a folder, or without one in memory. Repeating a change does no harm, so one that was cut short is redone."""
-
-    def __init__(self, dimensions: int, folder: Path | None = None, *, to_change: bool = True) -> None:
-        self._words = WordIndex(folder and folder / "words")
-        self._file = folder and folder / "vectors.usearch"
-        self._vectors = Index(ndim=dimensions, **_GRAPH)
-        if self._file and self._file.exists():
-            (self._vectors.load if to_change else self._vectors.view)(self._file)
-            self._vectors.expansion_search = _GRAPH["expansion_search"]
+    keys: np.ndarray
+    created: np.ndarray
+    lengths: np.ndarray
+    """The characters of each body."""
+    vectors: np.ndarray
+    """Bytes, which times `scales` are unit vectors."""
+    scales: np.ndarray
+    crowding: np.ndarray
+    """How close a question is to its nearest few in a sample of the others. It is high for a vague or usual one."""
+    words: sparse.csr_array
 
     def __len__(self) -> int:
-        return len(self._vectors)
+        return len(self.keys)
 
-    def __contains__(self, key: int) -> bool:
-        return key in self._vectors
+    def take(self, rows: np.ndarray) -> "Segment":
+        return Segment(*(getattr(self, part.name)[rows] for part in fields(self)))
 
-    def add(self, keys: np.ndarray, stems: list[str], vectors: np.ndarray) -> None:
-        self._words.change(zip(keys.tolist(), stems, strict=True), removed=keys.tolist() if self._file else ())
-        new = ~self._holds(keys)
-        if new.any():
-            self._vectors.add(keys[new], vectors[new], threads=cpu_count())
+    @classmethod
+    def joined(cls, segments: Sequence["Segment"]) -> "Segment":
+        dense = {name: np.concatenate([getattr(one, name) for one in segments]) for name in _DENSE}
+        return cls(**dense, words=sparse.vstack([one.words for one in segments], format="csr"))
 
-    def remove(self, keys: Sequence[int]) -> None:
-        if held := [key for key in keys if key in self]:
-            self._words.change((), held)
-            self._vectors.remove(np.array(held, np.uint64))
+    def arrays(self) -> Arrays:
+        words = {"weights": self.words.data, "terms": self.words.indices, "offsets": self.words.indptr}
+        return {name: getattr(self, name) for name in _DENSE} | words
 
-    def save(self) -> None:
-        if self._file:
-            with replacing(self._file) as temporary:
-                self._vectors.save(temporary)
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Segment":
+        words = sparse.csr_array((arrays["weights"], arrays["terms"], arrays["offsets"]), (len(arrays["keys"]), TERMS))
+        return cls(**{name: arrays[name] for name in _DENSE}, words=words)
 
-    def candidates(self, stems: str, vector: np.ndarray, by_words: int, by_vector: int) -> list[int]:
+    def unit_vectors(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.vectors[rows] * self.scales[rows, None]
+
+    def cosines_with(self, query: "Segment") -> tuple[np.ndarray, np.ndarray]:
+        """Each question's `meaning` and `words`, against a segment of one."""
+        meaning = _dot_products(self.vectors, query.vectors[0]) * self.scales * query.scales[0]
         if not len(self):
-            return []
-        near = self._vectors.search(vector, by_vector, threads=1).keys.tolist()
-        # While another process adds questions, their words are on disk before their vectors.
-        worded = np.array(self._words.search(stems, by_words)[0], np.uint64)
-        return list(dict.fromkeys(near + worded[self._holds(worded)].tolist()))
+            return meaning, meaning
+        return meaning, self._postings[:, query.words.indices] @ query.words.data
 
-    def neighbours(self, stems: list[str], vectors: np.ndarray, by_words: int, by_vector: int) -> list[set[int]]:
-        """The `candidates` of many questions."""
-        found: Any = self._vectors.search(np.repeat(vectors, 2, axis=0) if len(stems) == 1 else vectors, by_vector)
-        worded = in_chunks(lambda span: [self._words.search(one, by_words)[0] for one in stems[span]], len(stems), 1024)
-        return [{*found.keys[row, : found.counts[row]].tolist(), *keys} for row, keys in enumerate(chain(*worded))]
+    def closeness_to(self, query: "Segment") -> Closeness:
+        """Of each row to the query's first."""
+        pairs = np.column_stack([np.arange(len(self)), np.full(len(self), len(self))])
+        return Segment.joined([self, query]).closeness(pairs)
 
-    def vectors_of(self, keys: list[int]) -> np.ndarray:
-        found = self._vectors.get(np.array(keys, np.uint64)) if keys else []
-        return np.array(found, np.int8).reshape(len(keys), self._vectors.ndim)
+    def closeness(self, pairs: np.ndarray) -> Closeness:
+        """Of pairs of this segment's rows."""
 
-    def _holds(self, keys: np.ndarray) -> np.ndarray:
-        return np.atleast_1d(self._vectors.contains(keys)).astype(bool) if len(keys) else np.zeros(0, bool)
+        def of(span: slice) -> np.ndarray:
+            first, second = pairs[span].T
+            meaning = _paired_dot_products(self.vectors, first, second) * (self.scales[first] * self.scales[second])
+            words = (self.words[first] * self.words[second]).sum(axis=1)
+            return np.stack([meaning, words, (self.crowding[first] + self.crowding[second]) / 2])
+
+        return Closeness(*np.hstack(in_chunks(of, len(pairs), _PAIRS_AT_ONCE)))
+
+    @cached_property
+    def _postings(self) -> sparse.csc_array:
+        return self.words.tocsc()
+
+
+_DENSE = [part.name for part in fields(Segment) if part.name != "words"]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _dot(first: np.ndarray, second: np.ndarray) -> np.int32:
+    total = np.int32(0)
+    for unit in range(len(first)):
+        # Without the outer cast numba sums in 64 bits, which is several times slower.
+        total = np.int32(total + np.int32(first[unit]) * np.int32(second[unit]))
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _dot_products(vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
+    products = np.empty(len(vectors), np.float32)
+    for row in range(len(vectors)):
+        products[row] = _dot(vectors[row], query)
+    return products
+
+
+@njit(cache=True, nogil=True)
+def _paired_dot_products(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    products = np.empty(len(first), np.float32)
+    for pair in range(len(first)):
+        products[pair] = _dot(vectors[first[pair]], vectors[second[pair]])
+    return products

@@ -1,73 +1,54 @@
-"""The index's files: the questions up to some key, as one encoder sees them."""
+"""The index's main file: the questions as they were at some moment, described for searching."""
 
-import json
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
-import pyarrow as pa
 
-from ...features.core.texts import Texts
-from ...steps.files import remove, write_json
-from ...steps.progress import Progress
-from .questions import Questions
-from .segment import Segment
-from .vectors import Vectors
-
-_QUESTIONS_AT_ONCE = 131_072
+from .encoding import Encoding
+from .profile import Profile
+from .sealed import load_sealed, save_sealed
+from .segment import Rows, Segment
+from .spelling import Vocabulary
+from .store import Position
 
 
-class Mark(NamedTuple):
-    """How far into the questions and their removals something has read."""
-
-    key: int = 0
-    removal: int = 0
-
-
+@dataclass(frozen=True)
 class Snapshot:
-    def __init__(self, search: Path, identity: str) -> None:
-        self._folder = search / f"index-{identity}"
-        self._state = self._folder / "state.json"
+    profile: Profile
+    segment: Segment
+    vocabulary: Vocabulary
+    position: Position
+    fit_id: str
+    """New each time that the profile is fitted."""
+    changes: int
+    """How many questions were added or removed since then."""
 
-    def mark(self) -> Mark:
-        """At the start if the files are missing or cut short."""
-        try:
-            state = json.loads(self._state.read_bytes())
-            is_whole = all((self._folder / name).stat().st_size >= size for name, size in state["sizes"].items())
-        except (FileNotFoundError, ValueError):
-            return Mark()
-        return Mark(*state["mark"]) if is_whole else Mark()
+    @classmethod
+    def fit(cls, rows: Rows, position: Position, encoding: Encoding) -> "Snapshot":
+        profile, segment = Profile.fit(rows, encoding)
+        return cls(profile, segment, Vocabulary.of(rows.wordings), position, uuid4().hex, 0)
 
-    def stamp(self) -> int | None:
-        return self._state.stat().st_mtime_ns if self._state.exists() else None
+    def extended(self, added: Segment, removed: np.ndarray, position: Position) -> "Snapshot":
+        segment = Segment.joined([self.segment, added])
+        if len(removed):
+            segment = segment.take(np.flatnonzero(~np.isin(segment.keys, removed)))
+        return replace(self, segment=segment, position=position, changes=self.changes + len(added) + len(removed))
 
-    def open(self, dimensions: int) -> tuple[Segment, Mark]:
-        mark = self.mark()
-        return Segment(dimensions, self._folder if mark.key else None, to_change=False), mark
+    def save(self, path: Path, encoding: Encoding) -> None:
+        self.profile.vectors.keep_copy()
+        arrays, of_profile = self.profile.saved()
+        own = {"origin": encoding.origin, "position": self.position, "fit_id": self.fit_id, "changes": self.changes}
+        save_sealed(path, arrays | self.segment.arrays() | self.vocabulary.arrays(), of_profile | own)
 
-    def update(self, questions: Questions, vectors: Vectors, progress: Progress) -> None:
-        """Takes in only what has changed. The caller holds the `building` lock."""
-        key, removal = mark = self.mark()
-        removals, total = questions.removals_after(removal), questions.count_after(key)
-        if not total and not (removals and key):
-            return
-        if not key:
-            remove(self._folder)
-        segment, done = Segment(vectors.dimensions, self._folder), 0
-        segment.remove([gone for _, gone in removals])
-        while rows := questions.after(key, _QUESTIONS_AT_ONCE):
-            add_rows(segment, rows, vectors)
-            key, done = rows[-1][0], done + len(rows)
-            if total > _QUESTIONS_AT_ONCE:
-                progress.say(f"  indexed {done:,} of {total:,} questions")
-        segment.save()
-        files = [file for file in self._folder.rglob("[!.]*") if file.is_file() and file.suffix != ".json"]
-        sizes = {str(file.relative_to(self._folder)): file.stat().st_size for file in files}
-        write_json(self._state, {"mark": Mark(key, removals[-1][0] if removals else mark.removal), "sizes": sizes})
-        for other in set(self._folder.parent.glob("index-*")) - {self._folder}:
-            remove(other)
-
-
-def add_rows(segment: Segment, rows: list[tuple[int, str]], vectors: Vectors) -> None:
-    texts = Texts.of(pa.array([text for _, text in rows], pa.large_string()))
-    segment.add(np.array([key for key, _ in rows], np.uint64), texts.strings("stem"), vectors.embed(texts))
+    @classmethod
+    def load(cls, path: Path, encoding: Encoding) -> "Snapshot | None":
+        """None if the file is missing, damaged, or made for other encoders."""
+        saved = load_sealed(path)
+        if not saved or saved[1]["origin"] != encoding.origin:
+            return None
+        arrays, description = saved
+        profile = Profile.restored(arrays, description, encoding)
+        moment = Position(*description["position"]), description["fit_id"], description["changes"]
+        return cls(profile, Segment.from_arrays(arrays), Vocabulary.from_arrays(arrays), *moment)

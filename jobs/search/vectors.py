@@ -1,45 +1,41 @@
-"""A question's vector in the index: the trained bag's, and beside it the pretrained encoder's if there is one."""
+"""A question's vector, from a pretrained encoder, from the one trained on the user's pairs, from both or neither."""
 
 import numpy as np
+import pyarrow as pa
 
-from ...features.core.columns import Numbers, ratio
 from ...features.core.texts import State, Texts
-from ...steps.threads import in_chunks
 from . import bag_encoder
-from .frozen_vectors import FrozenVectors
+from .letters import letter_vectors, unit
+from .pretrained import Pretrained
+from .question import Wording, whole_text
 
-# A unit vector's values then fill a byte.
-_SCALE = 450
-_TEXTS_AT_ONCE = 16_384
+_TITLE_WEIGHT = 0.6
+_CHARACTERS = 600
 
 
 class Vectors:
-    def __init__(self, state: State, frozen: FrozenVectors | None) -> None:
-        self._state, self._frozen = state, frozen
-        self.dimensions = bag_encoder.DIMENSIONS + (len(state["centre"]) if frozen else 0)
+    def __init__(self, pretrained: Pretrained | None, bag: State | None) -> None:
+        self._pretrained, self._bag = pretrained, bag
 
-    def embed(self, texts: Texts) -> np.ndarray:
-        frozen = self._frozen.embed(texts.strings("raw")) if self._frozen else None
+    def embed(self, wordings: list[Wording]) -> np.ndarray:
+        """Unit vectors: that of the whole text's opening, plus that of the title."""
+        with_both = [row for row, (title, body) in enumerate(wordings) if title and body]
+        vectors = self._of_texts(_texts_of(wordings))
+        vectors[with_both] += _TITLE_WEIGHT * vectors[len(wordings) :]
+        return unit(vectors[: len(wordings)])
 
-        def of(span: slice) -> np.ndarray:
-            some = texts if span.stop - span.start == len(texts) else texts.take(np.arange(span.start, span.stop))
-            parts = [bag_encoder.embed(self._state, some)]
-            if frozen is not None:
-                # Most of a pretrained vector is a direction that all texts share.
-                centred = frozen[span] - self._state["centre"]
-                parts.append(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6))
-            return np.clip(np.rint(np.hstack(parts) * _SCALE), -127, 127).astype(np.int8)
+    def keep_copy(self) -> None:
+        if self._pretrained:
+            self._pretrained.keep_copy()
 
-        return np.concatenate(in_chunks(of, len(texts), _TEXTS_AT_ONCE))
+    def _of_texts(self, texts: list[str]) -> np.ndarray:
+        parts = [self._pretrained.embed(texts)] if self._pretrained else []
+        if self._bag:
+            parts.append(bag_encoder.embed(self._bag, Texts.of(pa.array(texts, pa.large_string()))))
+        return np.hstack(parts) if parts else letter_vectors(texts)
 
 
-def cosines(first: np.ndarray, second: np.ndarray) -> Numbers:
-    """Between matching rows, for each part of the vectors."""
-    parts = {"bag": slice(0, bag_encoder.DIMENSIONS), "frozen": slice(bag_encoder.DIMENSIONS, first.shape[1])}
-    columns = {}
-    for name, part in parts.items():
-        a, b = first[:, part].astype(np.float32), second[:, part].astype(np.float32)
-        if a.shape[1]:
-            lengths = np.sqrt(np.einsum("ij,ij->i", a, a) * np.einsum("ij,ij->i", b, b))
-            columns[name] = ratio(np.einsum("ij,ij->i", a, b), lengths)
-    return columns
+def _texts_of(wordings: list[Wording]) -> list[str]:
+    """Each whole text, and then the title of each question that also has a body."""
+    titles = [title for title, body in wordings if title and body]
+    return [text[:_CHARACTERS] for text in (*map(whole_text, wordings), *titles)]

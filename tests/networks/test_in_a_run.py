@@ -97,8 +97,9 @@ layer1 = { logistic.inputs = ["text"], cross_encoder.inputs = ["sequences"] }
     assert "its vocabulary lacks" in capsys.readouterr().err
     assert [model.name for model in result.models if model.layer == 1] == ["logistic"]
     assert {step.state for step in qastack.status()} == {"cached"}
-    with qastack.Index() as index:
-        assert index._ranker.vectors.dimensions == 256
+    foreign = pairs[["question1"]].replace("w", "字", regex=True)
+    qastack.index(foreign, progress=qastack.ConsoleProgress())
+    assert "the vocabulary of bert lacks" in capsys.readouterr().err
 
 
 def test_the_search_joins_a_pretrained_encoders_vectors_to_its_own(pairs, own_bert):
@@ -106,7 +107,7 @@ def test_the_search_joins_a_pretrained_encoders_vectors_to_its_own(pairs, own_be
     qastack.index(pairs[["question1"]])
     shutil.rmtree(own_bert)
     with qastack.Index() as index:
-        assert index._ranker.vectors.dimensions == 256 + 16
+        assert index._finder().profile.sample.shape[1] == 256 + 16
         assert index.search(pairs["question1"][7])[0].question == pairs["question1"][7]
 
 

@@ -1,0 +1,142 @@
+"""The probability that two questions are duplicates. Search and `dedupe` both ask here, so they agree."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from ...features.pair.contrasts import guarded, tolerated_kinds
+from .profile import Profile
+from .question import RELATED, Label, Wording, whole_text
+from .segment import Closeness, Rows
+from .spelling import are_retyped
+
+if TYPE_CHECKING:
+    from ... import Model
+
+Pair = tuple[Wording, Wording]
+
+SURE = 0.999
+_RETYPED, _COPY_CLOSENESS = 0.95, 0.95
+_RELATED_MEANING, _RELATED_WORDS = 0.4, 0.4
+# A pair's lead is how far its cosine goes from the crowding towards 1. It is likely from _LEAST_LEAD on.
+_USUAL_CROWDING, _MOST_CROWDING = 0.3, 0.65
+_LEAST_LEAD, _SLOPE, _WORDS_WEIGHT = 0.6, 14.0, 0.1
+# Among more questions, more come close by chance. This is added to _LEAST_LEAD for each tenfold beyond _SMALL.
+_LEAD_PER_TENFOLD, _SMALL = 0.1, 1000
+_SHIFT_SPREAD, _MOST_VERDICTS = 1.0, 1000
+_LONG_OPENING, _SHORTEST_REST = 200, 20
+
+
+class Judge:
+    def __init__(self, profile: Profile, model: "Model | None", labels: Sequence[Label]) -> None:
+        self._profile, self._model = profile, model
+        self._known = {frozenset(label.wordings): label.duplicate for label in labels}
+        is_duplicate = np.array([label.duplicate for label in labels], bool)
+        titles = _sides([(first[0], second[0]) for first, second in (label.wordings for label in labels)])
+        self._tolerated = tolerated_kinds(*titles, is_duplicate)
+        self._shift = 0.0
+        # Marks name only duplicates, and only some of them, so they cannot say where likely begins.
+        if verdicts := [label for label in labels if label.is_verdict][-_MOST_VERDICTS:]:
+            logits = self._logits(self._closeness([label.wordings for label in verdicts]))
+            self._shift = _fitted_shift(logits, np.array([label.duplicate for label in verdicts]))
+
+    def warm_up(self) -> None:
+        pairs = [(("How do I lern it?", ""), ("How do I learn it?", ""))]
+        self.probabilities(pairs, Closeness(*np.ones((3, 1))))
+
+    def knows(self, pair: Pair) -> bool:
+        return frozenset(pair) in self._known
+
+    def are_related(self, closeness: Closeness) -> np.ndarray:
+        return (closeness.meaning >= _RELATED_MEANING) | (closeness.words >= _RELATED_WORDS)
+
+    def probabilities(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
+        is_related = self.are_related(closeness)
+        related = np.flatnonzero(is_related)
+        found = np.minimum(expit(self._logits(closeness)), RELATED / 2)
+        own = [pairs[place] for place in related.tolist()]
+        estimates = self._predicted(own) if self._model else self._estimated(own, closeness.take(related))
+        found[related] = np.clip(self._guarded(estimates, own), RELATED, SURE)
+        close = np.flatnonzero((closeness.words >= _COPY_CLOSENESS) | (closeness.meaning >= _COPY_CLOSENESS))
+        found[[place for place in close.tolist() if _are_copies(pairs[place])]] = SURE
+        for place, pair in enumerate(pairs if self._known else ()):
+            if (duplicate := self._known.get(frozenset(pair))) is not None:
+                found[place] = SURE if duplicate else min(found[place], RELATED)
+        return found
+
+    def _predicted(self, pairs: Sequence[Pair]) -> np.ndarray:
+        assert self._model
+        own = [(self._profile.own_part(first), self._profile.own_part(second)) for first, second in pairs]
+        return self._model.predict(*_sides([_compared(pair) for pair in own])).astype(float)
+
+    def _estimated(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
+        found = expit(self._logits(closeness))
+        found = np.maximum(found, _RETYPED * are_retyped(pairs))
+        # A vector is made from a text's opening, so what follows a long shared one is judged by itself too.
+        rests = {place: rest for place in np.flatnonzero(found > 0.25).tolist() if (rest := self._rests(pairs[place]))}
+        if rests:
+            of_rests = expit(self._logits(self._closeness([((one, ""), (other, "")) for one, other in rests.values()])))
+            found[list(rests)] = np.minimum(found[list(rests)], of_rests)
+        return found
+
+    def _closeness(self, pairs: Sequence[Pair]) -> Closeness:
+        described = self._profile.describe(Rows.numbered([wording for pair in pairs for wording in pair]))
+        return described.closeness(np.arange(len(described)).reshape(-1, 2))
+
+    def _rests(self, pair: Pair) -> tuple[str, str] | None:
+        """What follows the sentences with which both questions open, if that opening is long and both go on."""
+        if min(len(title) + len(body) for title, body in pair) < _LONG_OPENING:
+            return None
+        first, second = (whole_text(self._profile.own_part(wording)) for wording in pair)
+        if first == second:
+            first, second = map(whole_text, pair)
+        opening = commonprefix([first, second])
+        start = max(opening.rfind(". "), opening.rfind("\n"), len(opening) - _LONG_OPENING // 2) + 1
+        is_long = len(opening) >= _LONG_OPENING and min(len(first), len(second)) - len(opening) >= _SHORTEST_REST
+        return (first[start:].strip(), second[start:].strip()) if is_long else None
+
+    def _guarded(self, probabilities: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
+        """Near copies that contrast, as in a negation or a number, stay under 0.5."""
+        probabilities = guarded(probabilities, *_sides([_compared(pair) for pair in pairs]), self._tolerated)
+        # Two tickets' titles may contrast though their bodies are no near copies. One other word is then no contrast.
+        titles = [(title, other) if body and other_body else ("", "") for (title, body), (other, other_body) in pairs]
+        return guarded(probabilities, *_sides(titles), [*self._tolerated, "term"])
+
+    def _logits(self, closeness: Closeness) -> np.ndarray:
+        crowding = np.clip(closeness.crowding, _USUAL_CROWDING, _MOST_CROWDING).astype(float)
+        lead = (closeness.meaning - crowding) / (1 - crowding) + _WORDS_WEIGHT * (closeness.words - 0.5)
+        least = _LEAST_LEAD + _LEAD_PER_TENFOLD * np.log10(max(self._profile.size / _SMALL, 1))
+        return _SLOPE * (lead - least) + self._shift
+
+
+def _are_copies(pair: Pair) -> bool:
+    first, second = (" ".join(whole_text(wording).lower().split()).rstrip("?. ") for wording in pair)
+    return first == second
+
+
+def _compared(pair: Pair) -> tuple[str, str]:
+    """The whole texts. But a title without a body is compared with the other question's title."""
+    (title, body), (other_title, other_body) = pair
+    if title and other_title and not (body and other_body):
+        return title, other_title
+    return whole_text(pair[0]), whole_text(pair[1])
+
+
+def _sides(pairs: Sequence[Sequence[str]]) -> tuple[pa.Array, pa.Array]:
+    first, second = (pa.array([pair[side] for pair in pairs], pa.large_string()) for side in (0, 1))
+    return first, second
+
+
+def _fitted_shift(logits: np.ndarray, is_duplicate: np.ndarray) -> float:
+    """What to add to every logit so that the verdicts are best explained. Few verdicts leave it near 0."""
+
+    def slope(shift: float) -> float:
+        return np.sum(expit(logits + shift) - is_duplicate) + shift / _SHIFT_SPREAD**2
+
+    reach = _SHIFT_SPREAD**2 * len(logits) + 1
+    return float(brentq(slope, -reach, reach))
