@@ -10,7 +10,7 @@ MAX_ROWS = 20_000_000
 MAX_JSON_KEYS = 5000
 MAX_BYTES = 8_000_000_000
 MAX_CELL_CHARACTERS = 2_000_000
-# Edit distances are quadratic in length, so features read only this much of a text.
+# Features read only this much of a text.
 LONGEST_TEXT = 2000
 MAX_QUERY_CHARACTERS = 100_000
 MAX_TOP = 100

@@ -1,10 +1,11 @@
 """A learnt vector for each column of a sparse bag: updating, shrinking and summing them."""
 
 import numpy as np
-from numba import njit
+
+from ..features.core.jit import jit
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def adagrad(
     vectors: np.ndarray,
     squares: np.ndarray,
@@ -27,7 +28,7 @@ def adagrad(
                 vector[unit] -= step * error[unit]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def quantized(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, scales = np.empty(vectors.shape, np.int8), np.empty(len(vectors), np.float32)
     for row in range(len(vectors)):
@@ -40,7 +41,7 @@ def quantized(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values, scales
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def summed_rows(vectors: np.ndarray, scales: np.ndarray, offsets: np.ndarray, columns: np.ndarray) -> np.ndarray:
     sums = np.zeros((len(offsets) - 1, vectors.shape[1]), np.float32)
     for row in range(len(sums)):

@@ -1,9 +1,9 @@
 """Narrowing sparse bags to the columns that training saw often enough to learn."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from ..features.core.jit import jit
 from ..steps.row_tables import BAG_COLUMNS
 
 
@@ -25,7 +25,7 @@ class KnownColumns:
         return sparse.csr_array((np.ones(len(indices), np.float32), indices, offsets), shape=shape)
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _renumber(indices: np.ndarray, offsets: np.ndarray, place: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Works in place."""
     read = kept = 0

@@ -6,10 +6,10 @@ Written out in NumPy: a batch then touches only its own bag columns, and a fold 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import expit
 
+from ..features.core.jit import jit
 from .bag_vectors import adagrad, quantized, summed_rows
 from .design import Design
 from .learner import Batch, Context, State, nested, under
@@ -114,7 +114,7 @@ class _Network(NamedTuple):
         return weights + [error.sum(axis=0) for error in errors], errors[0]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def _adam(parameter: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: float, update: int) -> None:
     step = np.float32(rate * np.sqrt(1 - 0.999**update) / (1 - 0.9**update))
     mean, square = moments[0], moments[1]

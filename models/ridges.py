@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ..features.core.sampling import sample_rows
 from .learner import Batch, Context
 from .penalised import apply_weights, fit_weights
 
@@ -33,7 +34,7 @@ class Ridges:
         return predictions
 
     def _ridge(self, logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        chosen = least_correlated(logits[:: 1 + len(logits) // _ROWS_TO_CORRELATE])
+        chosen = least_correlated(logits[sample_rows(len(logits), _ROWS_TO_CORRELATE)])
         weights = np.zeros(logits.shape[1] + 1)
         weights[[*chosen, -1]] = fit_weights(logits[:, chosen], labels, l2=self._penalty)
         return weights

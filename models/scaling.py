@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from ..features.core.jit import jit
+from ..features.core.sampling import sample_rows
 
 _ROWS_TO_MEASURE = 50_000
 _LONG_TAIL = 20
@@ -18,7 +20,7 @@ class Scaler(NamedTuple):
 
     @classmethod
     def of(cls, dense: np.ndarray) -> "Scaler":
-        sample = dense[:: 1 + len(dense) // _ROWS_TO_MEASURE]
+        sample = dense[sample_rows(len(dense), _ROWS_TO_MEASURE)]
         missing = np.isnan(sample)
         # Columns that are unknown in the same rows share one flag.
         patterns = {np.packbits(missing[:, column]).tobytes(): column for column in np.flatnonzero(missing.any(0))}
@@ -40,7 +42,7 @@ class Scaler(NamedTuple):
         return _scale(np.ascontiguousarray(dense), *self)
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _scale(
     dense: np.ndarray, compressed: np.ndarray, mean: np.ndarray, factor: np.ndarray, flagged: np.ndarray
 ) -> np.ndarray:

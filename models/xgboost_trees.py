@@ -4,10 +4,11 @@ import numpy as np
 import xgboost
 from xgboost.callback import EarlyStopping
 
+from ..features.core.sampling import sample_rows
 from .learner import Batch, Context, State
 from .stopping import train_with_stopping
 
-_BINS = 64
+_BINS, _ROWS_TO_BIN = 64, 30_000
 
 
 class XGBoost:
@@ -47,7 +48,9 @@ class XGBoost:
             "min_child_weight": min(self._parameters["min_child_weight"], len(labels) / 1000),
         }
         # Bin edges from a sample save most of the time that building the matrix takes.
-        edges = xgboost.QuantileDMatrix(batch.dense[:: 1 + len(batch) // 30_000], max_bin=_BINS, nthread=self._threads)
+        edges = xgboost.QuantileDMatrix(
+            batch.dense[sample_rows(len(batch), _ROWS_TO_BIN)], max_bin=_BINS, nthread=self._threads
+        )
 
         def matrix(rows: np.ndarray | slice, like: xgboost.DMatrix) -> xgboost.DMatrix:
             return xgboost.QuantileDMatrix(

@@ -42,7 +42,7 @@ def family_effects(
 def largest(effects: Mapping[str, float], most: int) -> dict[str, float]:
     """Those that show in two decimals, the largest first."""
     ranked = sorted(effects.items(), key=lambda entry: -abs(entry[1]))[:most]
-    return {name: round(float(effect), 4) for name, effect in ranked if abs(effect) >= _SMALLEST_SHOWN}
+    return {name: float(effect) for name, effect in ranked if abs(effect) >= _SMALLEST_SHOWN}
 
 
 def as_text(effects: Mapping[str, float]) -> str:

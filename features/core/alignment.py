@@ -1,9 +1,9 @@
 """Comparing two texts through their words' vectors."""
 
 import numpy as np
-from numba import njit
 
 from .columns import Numbers, low_high, prefixed, ratio, vector_distances
+from .jit import jit
 from .ragged import Ragged, look_up
 from .terms import fit_idf, idf_of, shared_terms
 from .texts import State, TextPairs, Texts
@@ -62,7 +62,7 @@ def compare_words(state: State, pairs: TextPairs) -> Numbers:
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(fastmath=True)
 def _nearest(
     vectors: np.ndarray,
     first: np.ndarray,

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
-from numba import njit
 from Stemmer import Stemmer
 
 from ...data.limits import LONGEST_TEXT
+from .jit import jit
 from .ragged import utf8_of
 
 _WORD_BYTES = 16
@@ -82,7 +82,7 @@ def _joined(parts: pa.Array, indices: pa.Array, offsets: pa.Array) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(content))
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _join(
     content: np.ndarray, starts: np.ndarray, indices: np.ndarray, runs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

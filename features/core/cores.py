@@ -4,9 +4,9 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
-from numba import njit
 
 from .graph import Graph
+from .jit import jit
 from .triangles import all_triangles, triangles
 
 # Listing cliques is exponential in the core number. Above this one, the size is an upper bound.
@@ -52,7 +52,7 @@ def _networkx(graph: Graph, kept: np.ndarray) -> nx.Graph:
     return nx.Graph(zip(graph.first[edges].tolist(), graph.second[edges].tolist(), strict=True))
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _peel(starts: np.ndarray, neighbours: np.ndarray, degrees: np.ndarray, level: int) -> np.ndarray:
     """Remove nodes until all that are left have more than `level` neighbours. A removed node's degree is -1."""
     removed, count, done = np.empty(len(degrees), np.int64), 0, 0

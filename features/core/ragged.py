@@ -6,8 +6,9 @@ from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 from scipy import sparse
+
+from .jit import jit
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = 32
@@ -137,7 +138,7 @@ def _word_table(words: str) -> tuple[np.ndarray, np.uint64]:
     return table, np.uint64(shift)
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _among(values: np.ndarray, table: np.ndarray, shift: np.uint64) -> np.ndarray:
     found = np.empty(len(values), np.bool_)
     for i in range(len(values)):
@@ -145,7 +146,7 @@ def _among(values: np.ndarray, table: np.ndarray, shift: np.uint64) -> np.ndarra
     return found
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _kept_offsets(kept: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     bounds = np.zeros(len(offsets), np.int64)
     for row in range(len(offsets) - 1):
@@ -153,7 +154,7 @@ def _kept_offsets(kept: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return bounds
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _hash_tokens(content: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hashes = np.empty(len(content) // 2 + len(bounds), np.uint64)
     offsets = np.zeros(len(bounds), np.int64)
@@ -170,7 +171,7 @@ def _hash_tokens(content: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, n
     return hashes[:count], offsets
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _ngrams(values: np.ndarray, bounds: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     hashes = np.empty(len(values), np.uint64)
     offsets = np.zeros(len(bounds), np.int64)

@@ -1,24 +1,45 @@
 """Scoring matching rows of two lists of strings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
-from numba import njit
 from rapidfuzz import fuzz
 from rapidfuzz.process import cpdist
 
 from .columns import Numbers, ratio
+from .jit import jit
 from .texts import TextPairs
 
 Scorers = Mapping[str, Callable[..., float]]
 CHARACTER_RATIOS = {"ratio": fuzz.ratio, "partial_ratio": fuzz.partial_ratio}
 TOKEN_RATIOS = {"token_sort_ratio": fuzz.token_sort_ratio, "token_set_ratio": fuzz.token_set_ratio}
 _BUCKETS = 1024
+# Trying every alignment takes the cube of the shorter text's length.
+_LONGEST_ALIGNED, _STRETCHES = 200, 4
 
 
 def string_scores(pairs: TextPairs, view: str, scorers: Scorers) -> Numbers:
     first, second = (side.strings(view) for side in pairs)
-    return {name: cpdist(first, second, scorer=scorer, dtype=np.float32) for name, scorer in scorers.items()}
+    return {name: scores_of(first, second, scorer) for name, scorer in scorers.items()}
+
+
+def scores_of(first: Sequence[str], second: Sequence[str], scorer: Callable[..., float]) -> np.ndarray:
+    if scorer is not fuzz.partial_ratio:
+        return cpdist(first, second, scorer=scorer, dtype=np.float32)
+    shorter = np.minimum(*(np.fromiter(map(len, side), np.int64, len(side)) for side in (first, second)))
+    is_exact, scores = shorter <= _LONGEST_ALIGNED, np.empty(len(first), np.float32)
+    for rows, own_scorer in ((is_exact, scorer), (~is_exact, _roughly_aligned_ratio)):
+        sides = (list(compress(side, rows.tolist())) for side in (first, second))
+        scores[rows] = cpdist(*sides, scorer=own_scorer, dtype=np.float32)
+    return scores
+
+
+def _roughly_aligned_ratio(one: str, other: str, **_: object) -> float:
+    """The best ratio of the shorter text to a few evenly spaced stretches of the longer."""
+    shorter, longer = sorted((one, other), key=len)
+    starts = {(len(longer) - len(shorter)) * step // (_STRETCHES - 1) for step in range(_STRETCHES)}
+    return max(fuzz.ratio(shorter, longer[start : start + len(shorter)]) for start in starts)
 
 
 def common_substring(pairs: TextPairs, view: str) -> Numbers:
@@ -28,7 +49,7 @@ def common_substring(pairs: TextPairs, view: str) -> Numbers:
     return {"substring_share": ratio(longest, np.minimum(a.lengths, b.lengths))}
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _longest_common_substrings(
     first: np.ndarray, first_offsets: np.ndarray, second: np.ndarray, second_offsets: np.ndarray
 ) -> np.ndarray:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from .columns import Numbers, ratio
+from .jit import jit
 from .ragged import Ragged
 
 _IDF_BITS = 22
@@ -70,7 +70,7 @@ def shared_terms(first: Ragged, second: Ragged) -> tuple[np.ndarray, np.ndarray]
     return in_second, in_first
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _count_texts(
     terms: np.ndarray, offsets: np.ndarray, before: int, frequency: np.ndarray, last_seen: np.ndarray
 ) -> None:
@@ -81,7 +81,7 @@ def _count_texts(
             last_seen[bucket] = before + row
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@jit(fastmath=True)
 def _compare(
     first: np.ndarray,
     first_offsets: np.ndarray,

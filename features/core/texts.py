@@ -46,6 +46,13 @@ class Texts:
     def take(self, rows: np.ndarray) -> "Texts":
         return Texts(pa.table({name: view.take(rows) for name, view in self._views.items()}))
 
+    def replacing(self, rows: np.ndarray, others: "Texts") -> "Texts":
+        """With the others in place of these rows, which are in order."""
+        mask = pa.array(np.isin(np.arange(len(self)), rows))
+        return Texts(
+            pa.table({name: pc.replace_with_mask(own, mask, others.array(name)) for name, own in self._views.items()})
+        )
+
     def chunk_rows(self) -> int:
         """How many texts to handle at once, so that long ones take no more memory than short ones."""
         longest_view = max((view.nbytes for view in self._views.values()), default=0)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from .graph import Graph
+from .jit import jit
 
 
 class Triangles(NamedTuple):
@@ -36,7 +36,7 @@ def all_triangles(graph: Graph) -> Triangles:
     return triangles(graph, np.ones(len(graph)), np.arange(len(graph)))
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _triangles(
     starts: np.ndarray,
     neighbours: np.ndarray,

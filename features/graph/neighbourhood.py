@@ -1,10 +1,10 @@
 """Neighbours at exactly one, two and three steps, and the shortest path, all with the pair's own edge cut."""
 
 import numpy as np
-from numba import njit
 
 from ..core.columns import Numbers, low_high
 from ..core.graph import Graph
+from ..core.jit import jit
 
 # Each pair's search is bounded, so a hub or a large clique costs time in proportion to its pairs.
 HUB_DEGREE = 256
@@ -22,7 +22,7 @@ def compute(graph: Graph) -> Numbers:
     return columns | {"shortest_path": np.where(graph.blank[graph.first], NO_PATH, found[:, 9])}
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _search(starts: np.ndarray, neighbours: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     found = np.zeros((len(first), 10), np.int32)
     # For each side: four times the last pair that reached a node, plus the distance at which it did.

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz
-from rapidfuzz.process import cpdist
 
 from ..core.columns import Numbers, low_high, ratio
 from ..core.ragged import Ragged
+from ..core.strings import scores_of
 from ..core.terms import compare, shared_terms
 from ..core.texts import State, TextPairs, Texts
 
@@ -16,13 +16,13 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
     words = [side.tokens("stem") for side in pairs]
     shared = shared_terms(*words)
     rests = [_spelling(side, ~both & ~side.stop_words("stem")) for side, both in zip(pairs, shared, strict=True)]
-    neither_empty = np.where((rests[0] != "") & (rests[1] != ""), 1, np.nan)
+    neither_empty = np.where(list(map(all, zip(*rests, strict=True))), 1, np.nan)
     # The same words in another order break the runs that the shared words form.
     order = compare(*(side.where(both).ngrams(2) for side, both in zip(words, shared, strict=True))).counts
     first, second = (_placement(side, ~both) for side, both in zip(words, shared, strict=True))
     columns = {
-        "spelling_ratio": neither_empty * cpdist(*rests, scorer=fuzz.ratio),
-        "spelling_partial_ratio": neither_empty * cpdist(*rests, scorer=fuzz.partial_ratio),
+        "spelling_ratio": neither_empty * scores_of(rests[0], rests[1], fuzz.ratio),
+        "spelling_partial_ratio": neither_empty * scores_of(rests[0], rests[1], fuzz.partial_ratio),
         "order_kept": order.jaccard(),
     }
     for name in first:
@@ -30,11 +30,11 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
     return columns
 
 
-def _spelling(texts: Texts, kept: np.ndarray) -> np.ndarray:
+def _spelling(texts: Texts, kept: np.ndarray) -> list[str]:
     """The kept words run together, so that "i phone" meets "iphone"."""
     words = texts.words("stem").filter(kept).cast(pa.large_string())
     lists = pa.LargeListArray.from_arrays(texts.tokens("stem").where(kept).offsets, words)
-    return pc.binary_join(lists, pa.scalar("", pa.large_string())).to_numpy(False)
+    return pc.binary_join(lists, pa.scalar("", pa.large_string())).to_pylist()
 
 
 def _placement(words: Ragged, differing: np.ndarray) -> Numbers:

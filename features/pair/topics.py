@@ -4,12 +4,12 @@ import numpy as np
 from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
 from gensim.models.lsimodel import Projection
-from numba import njit
 from scipy.sparse import csc_matrix
 from scipy.special import rel_entr
 
 from ..core.alignment import summed_vectors
 from ..core.columns import Numbers, prefixed, vector_distances
+from ..core.jit import jit
 from ..core.ragged import look_up
 from ..core.terms import fit_idf, idf_of
 from ..core.texts import Corpus, State, TextPairs, Texts
@@ -65,7 +65,7 @@ def topic_mixtures(state: State, texts: Texts) -> np.ndarray:
     return _infer(state["word_topics"], known.values, known.offsets)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def _infer(word_topics: np.ndarray, words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     topics = word_topics.shape[1]
     mixtures = np.empty((len(offsets) - 1, topics), np.float32)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...features.core.sampling import sample_rows
 from ...steps.row_tables import RowTable, read_column
 from ...steps.step import Call
 
@@ -21,18 +22,19 @@ _WIDEST_GAP, _STANDARD_ERRORS = 0.1, 4.5
 def find_drift(call: Call) -> dict[str, Any]:
     """Writes the names of each family's drifted columns."""
     labels, curves = read_column(call.inputs["labels"]), {}
-    step, test_rows = 1 + len(labels) // _MOST_ROWS, 0
+    rows, test_rows = sample_rows(len(labels), _MOST_ROWS), 0
+    labels = labels[rows]
     for family, path in call.inputs_under("features").items():
         table = RowTable(path)
         test_rows = min(table.test_rows, _MOST_ROWS)
-        train, test = table.train(), table.test(slice(0, test_rows))
+        train, test = table.train().take(rows), table.test().take(sample_rows(table.test_rows, _MOST_ROWS))
         for name in train.column_names:
-            curves[family, name] = _curves(train[name].to_numpy()[::step], labels[::step], test[name].to_numpy())
+            curves[family, name] = _curves(train[name].to_numpy(), labels, test[name].to_numpy())
     negative, positive, test = np.array(list(curves.values())).transpose(1, 0, 2)
     apart = positive - negative
     share = np.clip(np.sum((test - negative) * apart) / max(np.sum(apart**2), 1e-9), 0, 1)
     gaps = np.abs(negative + share * apart - test).max(axis=1)
-    fewest = max(1, np.bincount(labels[::step], minlength=2).min())
+    fewest = max(1, np.bincount(labels, minlength=2).min())
     widest = max(_WIDEST_GAP, _STANDARD_ERRORS / 2 * (1 / fewest + 1 / test_rows) ** 0.5)
     drifted: dict[str, list[str]] = {}
     for (family, name), gap in zip(curves, gaps, strict=True):

@@ -9,7 +9,8 @@ from joblib import cpu_count
 
 from ...data.texts import as_texts
 from ...errors import InputError
-from ...features.pair.applying import text_pairs, with_plain_cases
+from ...features.pair.applying import with_plain_cases
+from ...features.pair.rows import text_pairs
 from ...stacking.stored_stack import StoredStack, shelf_of
 from ...steps.shelf import Shelf
 from ...steps.threads import in_chunks
@@ -43,4 +44,4 @@ class Model:
 
     def _predict(self, left: pa.Array, right: pa.Array) -> np.ndarray:
         pairs = text_pairs(left, right, self._stack.files)
-        return with_plain_cases(self._stack.predict(pairs)[:, 0], *pairs)
+        return with_plain_cases(self._stack.predict(pairs)[:, 0], left, right)

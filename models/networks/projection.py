@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ...features.core.sampling import sample_rows
 from ...features.neural.batching import kept_pieces, row_lengths
 from ...features.neural.checkpoint import read_architecture
 from ...features.neural.device import has_bfloat16, has_int8
@@ -39,7 +40,7 @@ class Projection:
 
 def _sample(texts: Mapping[str, pa.Array], form: str) -> pa.Array:
     count = len(texts[f"{form}1"])
-    rows = np.arange(0, count, 1 + count // _SAMPLE_ROWS)
+    rows = sample_rows(count, _SAMPLE_ROWS)
     return pa.concat_arrays([side.take(rows) for side in side_by_side(texts, form, sides_of(texts, form))])
 
 

@@ -4,8 +4,8 @@ Tied rows count as if in every order equally often, so the file's order has no s
 """
 
 import numpy as np
-from numba import njit
 
+from ...features.core.jit import jit
 from ...features.core.ragged import lists_of
 from . import binary
 
@@ -43,7 +43,7 @@ def scores(labels: np.ndarray, predictions: np.ndarray, groups: np.ndarray) -> d
     return dict(zip(("precision_at_1", "mrr", "map", "ndcg"), means.tolist(), strict=False))
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _measure(labels: np.ndarray, right: np.ndarray, scores: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     found = np.zeros((len(offsets) - 1, 5))
     for question in range(len(found)):
@@ -54,7 +54,7 @@ def _measure(labels: np.ndarray, right: np.ndarray, scores: np.ndarray, offsets:
     return found
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _ranked(gains: np.ndarray, right: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """After McSherry and Najork (2008)."""
     discounts = 1 / np.log2(np.arange(len(gains)) + 2)
@@ -75,7 +75,7 @@ def _ranked(gains: np.ndarray, right: np.ndarray, scores: np.ndarray) -> np.ndar
     return np.array([first, reciprocal, precisions / above, gained / (np.sort(gains)[::-1] * discounts).sum()])
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _tau(labels: np.ndarray, scores: np.ndarray) -> float:
     """Kendall's tau-b, and 0 where all scores are equal."""
     agreement = by_label = by_score = 0.0

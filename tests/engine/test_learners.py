@@ -14,6 +14,7 @@ from qastack.models.lasso import Lasso
 from qastack.models.learner import Batch, Context
 from qastack.models.penalised import fit_weights
 from qastack.models.ridges import Ridges, least_correlated
+from qastack.models.stopping import train_with_stopping
 from qastack.steps.code import load
 
 CLASSICAL = [name for name, settings in LEARNERS.items() if not issubclass(settings, Network) and name != "predictions"]
@@ -102,3 +103,25 @@ def test_the_blend_finds_the_true_weight_unless_it_is_set(given, expected):
     np.testing.assert_allclose(
         model.predict(Batch(logit(probabilities))), probabilities @ [expected, 1 - expected], atol=0.02
     )
+
+
+@pytest.mark.parametrize("name", ["lightgbm", "xgboost", "logistic"])
+def test_a_large_table_loses_no_column_that_follows_a_period(name):
+    """The label shows only in every other row of each column. It also takes the boosters' rule for large tables."""
+    chance, rows = np.random.default_rng(0), np.arange(55_000)
+    labels = chance.integers(2, size=len(rows)).astype(np.int8)
+    dense = (np.eye(2)[rows % 2] * (2 * labels[:, None] - 1)).astype(np.float32)
+    model = fitted(name, Batch(dense, slices=chance.integers(12, size=len(rows))), labels)
+    assert np.array_equal(model.predict(Batch(dense[:100])) > 0.5, labels[:100])
+
+
+@pytest.mark.parametrize(("rows", "fits"), [(29_999, [(50, 3), (7, 0)]), (30_000, [(50, 1)])])
+def test_a_small_table_is_refitted_after_stopping_and_a_large_one_is_not(rows, fits):
+    slices, seen = np.arange(rows) % 12, []
+
+    def train(rounds, judges):
+        seen.append((rounds, 0 if judges is None else len(set(slices[judges]))))
+        return 7
+
+    train_with_stopping(Batch(np.empty((rows, 0)), slices=slices), 50, train)
+    assert seen == fits

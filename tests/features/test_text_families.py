@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import rapidfuzz
 from fuzzywuzzy import fuzz
 from hypothesis import given
 from hypothesis import strategies as st
@@ -163,3 +164,11 @@ def test_places(text_family):
     found = text_family("places", list(cases))
     columns = ("naming", "same_place", "same_country", "place_conflict")
     assert list(zip(*(found[name] for name in columns), strict=True)) == list(cases.values())
+
+
+def test_long_texts_get_a_partial_ratio_close_to_the_exact_one(text_family):
+    texts = [" ".join(first for first, _ in SAMPLE[start : start + 6]) for start in (0, 6, 12)]
+    pairs = [(texts[0], texts[1] + texts[2]), (texts[0], texts[0] + texts[1]), (texts[0], texts[1] + texts[0])]
+    assert min(map(len, texts)) > 200
+    exact = [rapidfuzz.fuzz.partial_ratio(*pair) for pair in pairs]
+    np.testing.assert_allclose(text_family("edit", pairs)["raw_partial_ratio"], exact, atol=6)

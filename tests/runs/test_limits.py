@@ -109,3 +109,12 @@ def test_only_columns_that_changed_their_meaning_are_hidden(small_stack, change)
     qastack.run(train, test, config=small_stack)
     drifted = json.loads(next(Path("work/cache/data").glob("drift-*.drift.json")).read_text())
     assert "length_mean" in drifted["overlap"] if change == "length" else drifted == {}
+
+
+def test_the_projected_time_counts_the_texts_length(small_stack, sample):
+    def projected(times):
+        table = sample.train[:1000].assign(question1=(sample.train["question1"] + " ") * times)
+        plan = qastack.run(table, config=small_stack, cv_only=True).plan
+        return plan.families.step("overlap").cost - plan.families.price(0, 0)["cost"]
+
+    assert 5 < projected(30) / projected(1) < 30

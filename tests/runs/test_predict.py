@@ -1,15 +1,22 @@
 """The stored text-only stack."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from sklearn.metrics import precision_recall_curve
 
 import qastack
 from qastack.cli.main import main
+from qastack.data.texts import as_texts
+from qastack.features.pair.applying import with_plain_cases
+from qastack.features.pair.rows import text_pairs
 from qastack.stacking.metrics import threshold_for
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -101,3 +108,55 @@ def test_an_unknown_header_over_texts_is_not_scored_as_a_pair(work, sample):
     assert len(qastack.predict("new.csv", work=work, columns="Frage 1,Frage 2")) == 600
     sample.test[["question1", "question2"]].to_csv("new.csv", header=False, index=False)
     assert len(qastack.predict("new.csv", work=work)) == 600
+
+
+NOTICE = " ".join(f"Rule {number} of the help desk says that mail number {number * 7} is kept." for number in range(40))
+
+
+@pytest.mark.parametrize("opening", [NOTICE, NOTICE[:1500].rpartition(".")[0] + "."], ids=["past the cut", "within it"])
+def test_a_long_pair_is_read_past_the_opening_that_it_shares(work, sample, opening):
+    first, second = sample.test["question1"][:40], sample.test["question2"][:40]
+    is_filled, model = (first != "") & (second != ""), qastack.Model(work)
+    found = model.predict(opening + " " + first, opening.upper().replace(" ", "  ") + "\n" + second)
+    assert np.mean(((found > 0.5) == (model.predict(first, second) > 0.5))[is_filled]) > 0.9
+    assert not np.any((found > 0.998) & (first != second))
+    assert model.predict([f"{opening} Why so?"], [f"{opening.lower()}  why so"])[0] == pytest.approx(0.999)
+
+
+def test_a_run_reads_past_shared_openings_as_its_stored_model_does(small_stack, sample):
+    small_stack.write_text(f'{small_stack.read_text()}[layer1.alone]\nlearner = "logistic"\ninputs = ["text"]\n')
+    table = sample.train[:400].assign(
+        **{side: NOTICE + " " + sample.train[side] for side in ("question1", "question2")}
+    )
+    alone = qastack.run(table[:380], table[380:], config=small_stack).models[2]
+    model = qastack.Model()
+    model._stack.models.pop()
+    rows = text_pairs(*(pa.array(table[side][380:]) for side in ("question1", "question2")), {})
+    assert alone.cv_auc > 0.7
+    np.testing.assert_allclose(model._stack.predict(rows)[:, 0], alone.test_predictions(), atol=2e-6)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_copy"),
+    [
+        ("What is 5", "What is 5!", False),
+        ("What is 5!?", "What is 5?", False),
+        ("What is 5!!", "What is 5!", False),
+        ("Expand (n+1)", "Expand (n+1)!", False),
+        ("What is 5!?", "what is 5!", True),
+        ("What is 5?", "What is 5.", True),
+        ("Help me!", "Help  me", True),
+        ("x " * 2000 + "a", "x " * 2000 + "b", False),
+    ],
+)
+def test_copies_are_judged_on_whole_texts(one, other, is_copy):
+    found = with_plain_cases(np.float32([0.2]), as_texts([one]), as_texts([other]))
+    assert found[0] == pytest.approx(0.999 if is_copy else 0.2)
+
+
+def test_predict_works_where_numba_can_keep_nothing(work, tmp_path):
+    """As in a container with a read-only install and home. numba then finds no place, as with only this locator."""
+    script = "import sys, qastack; qastack.Model(sys.argv[1]).predict(['a b'], ['a c'])"
+    environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    done = subprocess.run([sys.executable, "-c", script, work], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -1,9 +1,9 @@
 """How many of the question's terms the answer has, in what order, how close together and how early."""
 
 import numpy as np
-from numba import njit
 
 from ....features.core.columns import Numbers, ratio
+from ....features.core.jit import jit
 from ....features.core.ragged import Ragged
 from ....features.core.terms import compare
 from ....features.core.texts import State, Texts
@@ -38,7 +38,7 @@ def _sentences(texts: Texts) -> tuple[Ragged, Ragged, Ragged]:
     return numbers, numbers.where(~texts.stop_words("stem")), numbers.where(not_last)
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _measure(places: np.ndarray, sentences: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """`places` gives each answer term's place in the question."""
     found = np.zeros((len(offsets) - 1, 6))

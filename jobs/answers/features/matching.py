@@ -1,8 +1,8 @@
 """Where a question's terms occur in its answer."""
 
 import numpy as np
-from numba import njit
 
+from ....features.core.jit import jit
 from ....features.core.ragged import Ragged
 
 
@@ -19,7 +19,7 @@ def first_places(question: Ragged, other: Ragged) -> np.ndarray:
     return _first_places(question.values, question.offsets, other.values, other.offsets)
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _first_places(asked: np.ndarray, asked_offsets: np.ndarray, terms: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     places = np.full(len(terms), -1)
     for row in range(len(offsets) - 1):

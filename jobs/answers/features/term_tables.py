@@ -1,10 +1,11 @@
 """A sparse table of a value for each question term and answer term, and reading it for pairs of texts."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from ....features.core.jit import jit
 from ....features.core.ragged import Ragged, look_up
+from ....features.core.sampling import sample_rows
 from ....features.core.texts import State
 from ..candidates import Candidates
 
@@ -19,7 +20,8 @@ def good_pairs(candidates: Candidates, targets: np.ndarray, view: str) -> tuple[
 
 
 def within_limit(questions: Ragged, answers: Ragged) -> tuple[Ragged, Ragged]:
-    rows = np.arange(0, len(questions), 1 + int(questions.lengths @ answers.lengths) // _MOST_LINKS)
+    links = max(1, int(questions.lengths @ answers.lengths))
+    rows = sample_rows(len(questions), max(1, len(questions) * _MOST_LINKS // links))
     return questions.take(rows), answers.take(rows)
 
 
@@ -52,7 +54,7 @@ def read_table(state: State, view: str, candidates: Candidates) -> tuple[Ragged,
     return question, found[0], found[1]
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _read(
     starts: np.ndarray,
     columns: np.ndarray,

@@ -1,10 +1,10 @@
 """The question's likelihood given the answer, under IBM Model 1."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from ....features.core.columns import Numbers, ratio
+from ....features.core.jit import jit
 from ....features.core.texts import State
 from ..candidates import VIEWS, Candidates
 from .matching import counts_in
@@ -54,7 +54,7 @@ def apply(state: State, candidates: Candidates) -> Numbers:
     return candidates.with_leads(columns, "stems_likelihood", "words_likelihood", "stems_translated")
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _expected_counts(
     starts: np.ndarray,
     columns: np.ndarray,
