@@ -2,6 +2,8 @@ from . import answers as answers
 from .cli.console import ConsoleProgress as ConsoleProgress
 from .errors import InputError as InputError
 from .errors import RunError as RunError
+from .jobs.duplicates.classifier import PairClassifier as PairClassifier
+from .jobs.duplicates.explaining import Explanation as Explanation
 from .jobs.duplicates.exporting import export as export
 from .jobs.duplicates.model import Model as Model
 from .jobs.duplicates.predicting import predict as predict
@@ -17,6 +19,7 @@ from .jobs.search.index import search as search
 from .jobs.search.question import Match as Match
 from .jobs.search.question import Question as Question
 from .jobs.upkeep import audit as audit
+from .jobs.upkeep import export_model as export_model
 from .jobs.upkeep import prune as prune
 from .jobs.upkeep import report as report
 from .jobs.upkeep import restore as restore

@@ -25,6 +25,7 @@ _FOR_EVERY_JOB = {
     "audit": Command("jobs.upkeep:audit", "jobs.printing:audit"),
     "report": Command("jobs.upkeep:report", "jobs.printing:written"),
     "restore": Command("jobs.upkeep:restore", "jobs.printing:restore"),
+    "export-model": Command("jobs.upkeep:export_model", "jobs.printing:written"),
     "prune": Command("jobs.upkeep:prune", "jobs.printing:prune"),
 }
 

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,8 +23,13 @@ def presets_in(folder: Path) -> Presets:
 PRESETS = presets_in(Path(__file__).parent)
 
 
-def load_settings(source: str | Path, schema: type[Settings], presets: Presets, context: object) -> Settings:
-    settings = _read(source, Path(), presets, ())
+def load_settings(
+    source: str | Path | dict[str, Any], schema: type[Settings], presets: Presets, context: object
+) -> Settings:
+    if isinstance(source, dict):
+        settings, source = _extended(deepcopy(source), "config", Path(), presets, ()), "config"
+    else:
+        settings = _read(source, Path(), presets, ())
     try:
         return schema.model_validate(settings, context=context)
     except ValidationError as error:
@@ -31,7 +37,8 @@ def load_settings(source: str | Path, schema: type[Settings], presets: Presets, 
         place = ".".join(map(str, first["loc"]))
         message = first["msg"].removeprefix("Value error, ")
         if first["type"] == "missing":
-            message = "is missing" + '. To start from a preset, add extends = "fast"' * (len(first["loc"]) == 1)
+            is_top_level = len(first["loc"]) == 1
+            message = 'is missing. To start from a preset, add extends = "fast"' if is_top_level else "is missing"
         elif first["type"] == "too_short":
             message = "needs at least one entry"
         elif isinstance(first["input"], list) and len(first["loc"]) == 3 and first["type"] != "value_error":
@@ -54,18 +61,24 @@ def _read(source: str | Path, beside: Path, presets: Presets, extending: tuple[P
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read as TOML in UTF-8: {error}") from None
-    _anchor_paths(settings, path.parent)
+    anchor_paths(settings, path.parent)
+    return _extended(settings, path, path.parent, presets, (*extending, path))
+
+
+def _extended(
+    settings: dict[str, Any], name: str | Path, folder: Path, presets: Presets, extending: tuple[Path, ...]
+) -> dict[str, Any]:
     if "extends" not in settings:
         return settings
-    base = _read(str(settings.pop("extends")), path.parent, presets, (*extending, path))
+    base = _read(str(settings.pop("extends")), folder, presets, extending)
     for layer in ("layer1", "layer2"):
-        for name, model in settings[layer].items() if isinstance(settings.get(layer), dict) else ():
-            if model is False and name not in base.get(layer, ()):
-                raise InputError(f"{path}: {layer}: {unknown('model', name, list(base.get(layer, ())))}")
+        for key, model in settings[layer].items() if isinstance(settings.get(layer), dict) else ():
+            if model is False and key not in base.get(layer, ()):
+                raise InputError(f"{name}: {layer}: {unknown('model', key, list(base.get(layer, ())))}")
     return _merged(base, settings)
 
 
-def _anchor_paths(settings: dict[str, Any], folder: Path) -> None:
+def anchor_paths(settings: dict[str, Any], folder: Path) -> None:
     """Paths in a file count from that file. A pretrained model that is no folder there is a name on the hub."""
     match settings:
         case {"own": {"features": dict(features)}}:
@@ -87,7 +100,13 @@ def _anchor_paths(settings: dict[str, Any], folder: Path) -> None:
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: _merged(base[key], value) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
-        for key, value in changes.items()
-    }
+    """A model that changes its learner to an estimator keeps none of the old learner's settings."""
+    merged = dict(base)
+    for key, value in changes.items():
+        are_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        if are_tables and ("estimator" not in value or "estimator" in base[key]):
+            value = _merged(base[key], value)
+        elif are_tables:
+            value = {name: base[key][name] for name in ("inputs", "folds") if name in base[key]} | value
+        merged[key] = value
+    return merged

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from ..steps.given_objects import is_given
 from .strict import Strict
 
 NAME = r"[a-z0-9_]{1,80}"
@@ -13,6 +14,8 @@ OWN_COLUMNS = "columns"
 
 
 def _checked(reference: str) -> str:
+    if is_given(reference):
+        return reference
     module, _, name = reference.rpartition(":")
     if not name.isidentifier() or not all(map(str.isidentifier, Path(module).name.split("."))):
         raise ValueError(f"code is named as in 'mine.py:function' or 'package.module:Class', unlike '{reference}'")
@@ -24,7 +27,7 @@ Plugin = Annotated[str, AfterValidator(_checked)]
 
 
 def anchored_plugin(reference: Any, folder: Path) -> Any:
-    if not isinstance(reference, str) or ":" not in reference:
+    if not isinstance(reference, str) or ":" not in reference or is_given(reference):
         return reference
     module, _, name = reference.rpartition(":")
     return f"{folder / Path(module.removesuffix('.py')).expanduser()}:{name}"
@@ -34,6 +37,8 @@ def split_plugin(plugin: str) -> tuple[str, dict[str, Path]]:
     """Its `module:name`, and its source files."""
     from ..steps.plugins import source_files
 
+    if is_given(plugin):
+        return plugin, {}
     module, _, name = plugin.rpartition(":")
     return f"{Path(module).name}:{name}", source_files(Path(module).name, Path(module).parent)
 

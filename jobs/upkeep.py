@@ -9,6 +9,7 @@ from ..stacking import status as folders
 from ..stacking.manifest import origin
 from ..stacking.task import Task
 from ..steps.code import load
+from ..steps.destination import check_destination
 from ..steps.progress import Progress
 from ..steps.shelf import bring_back
 from ..steps.work import Work
@@ -72,6 +73,26 @@ def report(work: str | Path = "work", out: str | Path = "report.html", *, job: s
 
     place = Work(Path(work))
     return write_report(trained_tasks(place, job)[0], place, Path(out).absolute())
+
+
+def export_model(work: str | Path = "work", out: str | Path = "model.zip", *, job: str | None = None) -> Path:
+    """Write the stored model as one small file, which holds no training texts.
+
+    Whoever gets the file names it in place of a work folder, as in `qastack predict new.csv --work model.zip`.
+
+    Args:
+        out (FILE): the file to write
+    """
+    from ..stacking.model_archive import is_archive, write_archive
+    from ..stacking.stored_stack import shelf_of
+
+    place, out = Work(Path(work)), Path(out).absolute()
+    task = trained_tasks(place, job)[0]
+    check_destination(out, (".zip",), [], place)
+    if out.exists() and not is_archive(out):
+        raise InputError(f"--out {out} holds something that is no exported model. Choose another name.")
+    write_archive(task, shelf_of(task, work), out)
+    return out
 
 
 def prune(work: str | Path = "work") -> int:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
+from sklearn.base import clone
 
 from ..steps.plugins import load_plugin
 from .design import Design
@@ -13,7 +14,14 @@ from .learner import Batch, Context
 
 class Estimator:
     def __init__(self, context: Context, estimator: str, parameters: dict[str, Any], scale: bool) -> None:
-        self._model, self._scale = load_plugin(estimator, context.files)(**parameters), scale
+        loaded, self._scale = load_plugin(estimator, context.files), scale
+        if hasattr(loaded, "fit") and not isinstance(loaded, type):
+            # An estimator that was given as an object may be fitted already, on rows of the predicted fold.
+            self._model = clone(loaded, safe=False)
+            if parameters:
+                self._model.set_params(**parameters)
+        else:
+            self._model = loaded(**parameters)
         given = self._model.get_params() if hasattr(self._model, "get_params") else {}
         supplied = {"random_state": context.seed, "n_jobs": context.threads}
         # Within a pipeline, these are named as in `svc__random_state`.

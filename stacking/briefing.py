@@ -32,7 +32,7 @@ def brief(plan: Plan, targets: list[Step], runner: Runner, redo: Collection[Step
         for name, found in networks.items():
             cut = f"a limit of {found['token_limit']} tokens cuts {found['cut_share']:.1%} of the texts"
             say(f"{name}: {found['epochs']:g} epochs; {cut}")
-    if not redo:
+    if not redo and not plan.request.only:
         for line in _left_out(plan):
             say(line)
     seconds, cores = sum(step.cost for step in pending) / runner.pool.cores, runner.pool.cores

@@ -1,15 +1,19 @@
-"""What moved a stored stack's score: how its logit falls when one family is made to say nothing."""
+"""What moved a stored stack's score: how its logit falls when a family says nothing, or a word is left out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
+import regex
 
 from ..steps.row_tables import Columns
 from .metrics import logit
 from .stored_stack import StoredStack
 
 _SMALLEST_SHOWN = 0.005
+# Each word costs one more prediction.
+_MOST_WORDS = 40
+_WORD = regex.compile(r"(?V1)\p{Han}|[\w--\p{Han}]+(?:[.,'’][\w--\p{Han}]+)*(?:\+\+|#)?")
 
 
 def family_effects(
@@ -37,6 +41,31 @@ def family_effects(
             undecided = np.nan_to_num(blanked(predictions[network][:, 0]), nan=0.5)
             effects[network.rpartition("/")[2]] = effect(features, {network: undecided[:, None]}, None)
     return effects
+
+
+def word_effects(sides: Sequence[pa.Array], score: Callable[..., np.ndarray]) -> list[dict[str, float]]:
+    """For each row, what its logit loses without each word. `score` is given a side of texts for each of `sides`."""
+    rows = list(zip(*(side.to_pylist() for side in sides), strict=True))
+    words = list(map(_words_to_try, rows))
+    variants = [
+        [_without(word, text) for text in texts] for texts, own in zip(rows, words, strict=True) for word in ("", *own)
+    ]
+    logits = logit(score(*(pa.array(side, pa.large_string()) for side in zip(*variants, strict=True))))
+    of_rows = np.split(logits, np.cumsum([1 + len(own) for own in words])[:-1])
+    return [dict(zip(own, found[0] - found[1:], strict=True)) for own, found in zip(words, of_rows, strict=True)]
+
+
+def _words_to_try(texts: Sequence[str]) -> list[str]:
+    """In a long row: those that not all of its texts have, and then the longest."""
+    of_texts = [set(_WORD.findall(text.lower())) for text in texts]
+    everywhere = set.intersection(*of_texts)
+    return sorted(set.union(*of_texts), key=lambda word: (word in everywhere, -len(word), word))[:_MOST_WORDS]
+
+
+def _without(word: str, text: str) -> str:
+    if not word:
+        return text
+    return " ".join(_WORD.sub(lambda found: "" if found[0].lower() == word else found[0], text).split())
 
 
 def largest(effects: Mapping[str, float], most: int) -> dict[str, float]:

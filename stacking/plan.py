@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from ..configs.learners import Estimator, ModelSettings, Network
 from ..configs.own import split_plugin
+from ..configs.strict import unknown
 from ..errors import InputError
 from ..features.neural.device import has_usable_gpu
 from ..steps.cache import Cache
 from ..steps.progress import Progress
 from ..steps.runner import Runner
-from ..steps.step import Source, Step
+from ..steps.step import Output, Source, Step
 from .config import LAYER_1, Config
 from .family_steps import FamilySteps
 from .layers import Fitted, ModelPlan, Rows, best_of, fit, predictions_of
@@ -71,7 +72,33 @@ class Plan(Generic[Settings]):
         return self.task.prefix + (name if layer == 1 else f"top/{name}")
 
     def targets(self) -> list[Step]:
-        return [model.step for model in (*self.models, *self.stored)] + self.closing_steps()
+        if self.request.only is None:
+            return [model.step for model in (*self.models, *self.stored)] + self.closing_steps()
+        if self.asked_models:
+            return [model.step for model in self.asked_models]
+        if self.request.only == "features":
+            return [step for step in self.families.steps.values() if "weights" not in step.inputs]
+        return [self.families.step(self.request.only.removeprefix("features/"))]
+
+    @property
+    def asked_models(self) -> list[Fitted]:
+        """All of them, or the one that the request names, or none if it asks only for features."""
+        only = self.request.only
+        if only is None:
+            return self.models
+        if only in ("features", *(f"features/{name}" for name in self.config.families)):
+            return []
+        return [self.model_named(only, "--only")]
+
+    def model_named(self, name: str, flag: str) -> Fitted:
+        """As in `layer1/mlp`, or by its name alone if no other layer has that name."""
+        models = {f"layer{model.layer}/{model.name}": model for model in self.models}
+        named = [model for full, model in models.items() if name in (full, model.name, model.step.name)]
+        if len(named) > 1:
+            raise InputError(f"{flag}: several layers have a '{name}'. Name one, as in layer{named[0].layer}/{name}.")
+        if not named:
+            raise InputError(f"{flag}: {unknown('model', name, list(models))}")
+        return named[0]
 
     def with_labels(self, labels: Path) -> Self:
         """The same steps on the same folds, with other labels."""
@@ -148,6 +175,9 @@ class Plan(Generic[Settings]):
         return best_of(weighers, self.rows, f"{self.task.prefix}data/edge_weights")
 
     # A job's subclass may replace what follows.
+
+    def feature_sources(self) -> dict[str, Output]:
+        return {name: step.output() for name, step in self.families.steps.items()}
 
     def is_stored(self, name: str, layer: int) -> bool:
         return True

@@ -1,10 +1,12 @@
 """Which files and configuration a run uses: as given now, or as the task's last run in the work folder had them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..configs.loading import locate_config
+from ..configs.from_python import as_plain_settings
+from ..configs.loading import anchor_paths, locate_config
 from ..data.flags import as_flag
 from ..data.sources import Sources, existing_file
 from ..errors import InputError
@@ -34,6 +36,8 @@ class Request:
     """The parts of the configuration that the run went without, as for lack of time."""
     files: dict[str, Path] = field(default_factory=dict)
     """Further files of the user's, which become parts of the training data."""
+    only: str | None = None
+    """The one model or family to compute, or `features` for all families. It is not remembered."""
 
     @classmethod
     def of(cls, task: "Task", work: Work, *, from_last: bool = False, **given: Any) -> "Request":
@@ -78,13 +82,18 @@ class Request:
 
     def save_in(self, task: "Task", work: Work) -> None:
         """What lies inside the work folder is stored relative to it, so that the folder can be moved."""
-        values = {key: value for key, value in vars(self).items() if key != "files"}
+        values = {key: value for key, value in vars(self).items() if key not in ("files", "only")}
         values |= {_FILE + name: file for name, file in self.files.items()}
         paths = {key: values.pop(key) for key, value in list(values.items()) if isinstance(value, Path)}
         inside = {key: path.relative_to(work.folder) for key, path in paths.items() if path.is_relative_to(work.folder)}
         work.remember(
             task.prefix, {"values": values, "paths": {key: str(path) for key, path in (paths | inside).items()}}
         )
+
+    @property
+    def is_experiment(self) -> bool:
+        """An experiment never changes the stored model."""
+        return self.cv_only or self.only is not None
 
     @property
     def config_name(self) -> str:
@@ -106,8 +115,14 @@ def check_plugins_named(config: Config, is_named: bool) -> None:
 
 
 def _config_source(config: Any, task: "Task") -> str | Path | dict[str, Any]:
+    if isinstance(config, Mapping):
+        settings = as_plain_settings(config)
+        anchor_paths(settings, Path.cwd())
+        if isinstance(settings.get("extends"), str):
+            settings["extends"] = str(_config_source(settings["extends"], task))
+        return settings
     if not isinstance(config, str | Path):
-        raise InputError(f"config is a preset's name or a TOML file's path, not a {type(config).__name__}.")
+        raise InputError(f"config is a preset's name, a TOML file's path or a dict, not a {type(config).__name__}.")
     locate_config(config, Path(), task.presets)
     return config if config in task.presets else _absolute(config)
 

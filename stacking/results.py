@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..steps.cache import Cache
+from ..steps.step import with_ancestors
 from .layers import Fitted
 from .plan import Plan
 
@@ -58,12 +59,27 @@ class ModelScore:
 class Outcome:
     work: Path
     record: Path | None
-    """This run's own folder under `runs`, which later runs leave alone."""
+    """This run's own folder under `runs`, which later runs leave alone. None after `only`."""
     models: list[ModelScore] = field(repr=False)
     """In layer order, ending with the final blend."""
     computed: list[str] = field(repr=False)
     """The steps that were not taken from the cache."""
     plan: Plan = field(repr=False)
+
+    def features(self) -> "DataFrame":
+        """The dense features: a row for each training row, and then for each test row.
+
+        `.loc["train"]` and `.loc["test"]` give the two tables. A column is named as in `overlap_words_shared`. A
+        training row's label features are out of fold: they hide the labels of that row's whole fold.
+        """
+        from .feature_table import feature_table
+
+        cache, computed = self.plan.cache, set(with_ancestors(self.plan.targets()))
+        sources = {name: source for name, source in self.plan.feature_sources().items() if source.step in computed}
+        paths = {name: cache.path(source) for name, source in sources.items()}
+        if not all(path.exists() for path in paths.values()):
+            raise InputError("This run's features are no longer in the cache. Run it again.")
+        return feature_table(paths, cache.path(self.plan.data.parts["folds"]))
 
     def scores(self) -> "DataFrame":
         import pandas as pd

@@ -37,8 +37,8 @@ def run(
     """`layer` is refitted even if it is cached."""
     started, progress = time.monotonic(), progress or Progress()
     limit = None if time_limit is None else parse_time_limit(time_limit)
-    if layer and limit:
-        raise InputError("--layer refits every model of a layer, so it does not go with --time-limit.")
+    if sum(choice is not None for choice in (layer, limit, request.only)) > 1:
+        raise InputError("--layer, --only and --time-limit each choose what is fitted, so give only one of them.")
     offered = task.load_config(request.config)
     request.sources()
 
@@ -46,7 +46,7 @@ def run(
         config = offered if limit else offered.leaving_out(request.left_out)
         # Downloads may take half of a time limit, so that there is time left to go on without them.
         plan = planned(task, request, config, runner, started + limit / 2 if limit else None)
-        if not request.cv_only and (notice := what_is_replaced(plan, work)):
+        if not request.is_experiment and (notice := what_is_replaced(plan, work)):
             progress.say(notice)
         if limit:
             plan = TimedRun(plan, runner, started, limit).fit_lower_layers()
@@ -55,11 +55,20 @@ def run(
             brief(plan, plan.targets(), runner, redo)
         replace(request, left_out=sorted(set(offered.parts) - set(plan.config.parts))).save_in(task, work)
         runner.run(plan.targets(), redo)
-        if not request.cv_only:
+        if not request.is_experiment:
             store(plan, work)
-        models = [ModelScore.of(model, work.cache) for model in plan.models]
-        record = _recorded(plan, models, work, progress)
+        models = [ModelScore.of(model, work.cache) for model in plan.asked_models]
+        record = None if request.only else _recorded(plan, models, work, progress)
         return Outcome(work.folder, record, models, [step.name for step in runner.computed], plan)
+
+
+def fit_stored_stack(task: Task, request: Request, work: Work, workers: int | None) -> None:
+    """Fit and store only the models that score new rows."""
+    config = task.load_config(request.config).leaving_out()
+    with work.runner(Progress(), workers=workers) as runner:
+        plan = planned(task, request, config, runner)
+        runner.run([model.step for model in plan.stored] + plan.closing_steps())
+        store(plan, work)
 
 
 def planned(task: Task, request: Request, config: Config, runner: Runner, downloads_end: float | None = None) -> Plan:

@@ -1,18 +1,24 @@
 """A stack's fitted models on a shelf, and predicting new rows with them."""
 
+import zlib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from ..data.limits import check_size
 from ..errors import InputError
 from ..features.core.columns import as_stored
 from ..features.family import Family
 from ..models.building import restored_learner
 from ..models.learner import Batch, Context
 from ..steps.code import load
+from ..steps.files import digest
 from ..steps.quiet import quietly
 from ..steps.row_tables import Columns
 from ..steps.shelf import Shelf
@@ -87,6 +93,30 @@ class StoredStack:
 
 
 def shelf_of(task: Task, work: str | Path) -> Shelf:
+    """`work` may also be a file that `export-model` wrote."""
     place = Work(Path(work))
     place.check_format()
-    return Shelf(place.folder / task.shelf, f"Train one with {task.command}.")
+    return Shelf(_folder_of(place) / task.shelf, f"Train one with {task.command}.", place.folder)
+
+
+def has_stored_model(task: Task, work: Work) -> bool:
+    return Shelf.exists(_folder_of(work) / task.shelf)
+
+
+def _folder_of(work: Work) -> Path:
+    return Path(_unpacked(work.folder, digest(work.folder)).name) if work.folder.is_file() else work.folder
+
+
+@cache
+def _unpacked(file: Path, content: str) -> TemporaryDirectory[str]:
+    """The folder lasts as long as this process. `content` tells one version of the file from another."""
+    folder = TemporaryDirectory()
+    try:
+        with ZipFile(file) as archive:
+            check_size(file, size=sum(member.file_size for member in archive.infolist()))
+            archive.extractall(folder.name)
+    except (BadZipFile, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{file} is no work folder, nor a model that `qastack export-model` wrote ({error})."
+        ) from None
+    return folder

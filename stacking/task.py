@@ -76,7 +76,7 @@ class Task:
         """What trains it, for messages."""
         return "`qastack run`" if self.is_main else f"`qastack {self.name} train`"
 
-    def load_config(self, source: Any) -> Any:
+    def load_config(self, source: str | Path | dict[str, Any]) -> Any:
         return load_settings(source, self.config, self.presets, context=self)
 
 

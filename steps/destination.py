@@ -40,7 +40,8 @@ def check_submission_destination(out: Path, inputs: Iterable[Path], work: Work) 
     """An earlier submission may be replaced. Any other table, or one with labels, is someone's data."""
     check_destination(out, (".csv",), inputs, work)
     header, *rows = _first_rows(out) or [["id", "is_duplicate"]]
-    if header[1:] != ["is_duplicate"] or (rows and all(row[-1:] in (["0"], ["1"]) for row in rows)):
+    is_submission = header[1:] in (["is_duplicate"], ["is_duplicate", "explanation"])
+    if not is_submission or (rows and all(row[1:2] in (["0"], ["1"]) for row in rows)):
         raise InputError(f"--out {out} holds something that is no submission. Choose another name, or delete it first.")
 
 

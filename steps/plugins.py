@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from .given_objects import fresh_copy, is_given
 
 
 def source_files(module: str, folder: Path) -> dict[str, Path]:
@@ -25,6 +26,8 @@ def source_files(module: str, folder: Path) -> dict[str, Path]:
 
 def load_plugin(reference: str, files: Mapping[str, Path]) -> Any:
     """`files` are the module's `source_files`."""
+    if is_given(reference):
+        return fresh_copy(reference)
     module, _, name = reference.partition(":")
     folders = []
     if top := files.get(module.partition(".")[0]):

@@ -11,6 +11,7 @@ from typing import Protocol
 from ..errors import InputError, RunError
 from .cache import Cache, Record
 from .files import PARTIAL
+from .given_objects import pickles_for
 from .progress import Progress
 from .step import Step, with_ancestors
 from .worker import Order
@@ -97,6 +98,7 @@ class Runner:
             step.seed,
             self.pool.threads_for(step.peers),
             progress_file,
+            pickles_for([*step.settings.values(), *step.settings.get("settings", {}).values()]),
         )
 
     def _finish(self, step: Step, future: Future[Record]) -> None:

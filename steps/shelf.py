@@ -60,11 +60,11 @@ def _write_sets(folder: Path, sets: list[dict[str, Any]]) -> None:
 
 
 class Shelf:
-    def __init__(self, folder: Path, remedy: str) -> None:
-        """`remedy` tells the user how to make it anew."""
+    def __init__(self, folder: Path, remedy: str, origin: Path | None = None) -> None:
+        """`remedy` tells the user how to make it anew. `origin` is the work folder or file that the user named."""
         self._folder, self._remedy = folder, remedy
         if not self.exists(folder):
-            raise InputError(f"{folder.parent} holds no trained model. {remedy}")
+            raise InputError(f"{origin or folder.parent} holds no trained model. {remedy}")
         try:
             self.description: dict[str, Any] = json.loads((folder / _MANIFEST).read_bytes())
             is_newer, self._files = self.description["format"] > FORMAT, dict(self.description["files"])

@@ -11,6 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
+from . import given_objects
 from .cache import Record, describe
 from .code import ROOT, load
 from .files import replacing
@@ -29,6 +30,8 @@ class Order:
     seed: int
     threads: int
     progress_file: Path
+    objects: Mapping[str, bytes]
+    """Those that the settings refer to."""
 
 
 def perform(order: Order) -> Record:
@@ -55,6 +58,7 @@ def _place_of(frames: traceback.StackSummary, order: Order) -> str:
 def _perform(order: Order) -> Record:
     import pyarrow as pa
 
+    given_objects.receive(order.objects)
     # Thread limits reach only the libraries that are already loaded.
     function, *_ = [load(reference) for reference in (order.function, *order.loads)]
     started, used = time.perf_counter(), time.process_time()

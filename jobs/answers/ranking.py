@@ -16,6 +16,7 @@ from ...data.frames import as_file
 from ...data.lists import ANSWER_NAMES, read_list
 from ...data.texts import as_texts, checked_count, checked_text
 from ...data.writing import ENDINGS, give_back
+from ...errors import InputError
 from ...features.core.ragged import lists_of
 from ...stacking.stored_stack import StoredStack
 from ...steps.destination import check_destination
@@ -43,11 +44,18 @@ class Ranker:
 
     def __init__(self, work: str | Path = "work", answers: "str | Path | DataFrame | None" = None) -> None:
         self._stack = StoredStack.of(TASK, work)
-        if answers is None:
-            self.answers = pq.read_table(self._stack.shelf.path("collection")).column(0).combine_chunks()
-        else:
+        self._given_answers = None
+        if answers is not None:
             with as_file(answers, "answers") as path:
-                self.answers = read_list(path, ANSWER_NAMES).texts
+                self._given_answers = read_list(path, ANSWER_NAMES).texts
+        elif self._stack.shelf.names("collection"):
+            self._given_answers = pq.read_table(self._stack.shelf.path("collection")).column(0).combine_chunks()
+
+    @property
+    def answers(self) -> pa.Array:
+        if self._given_answers is None:
+            raise InputError("An exported ranker holds no answers. Name a collection with --answers.")
+        return self._given_answers
 
     def score(self, question: str, answers: Sequence[str]) -> np.ndarray:
         """Of one question's candidates, from 0 to 1. A score depends on the other candidates too."""

@@ -14,8 +14,8 @@ from ...data.grid import cell_text
 from ...data.limits import MAX_CANDIDATES
 from ...data.table import Table
 from ...data.texts import as_texts
+from ...stacking.stored_stack import has_stored_model
 from ...steps.progress import Progress
-from ...steps.shelf import Shelf
 from ...steps.work import Work
 from ..service import Body, Service, Text
 from .answer_table import answers_in
@@ -48,7 +48,7 @@ class Rows(Body):
 
 
 def is_trained(work: Work) -> bool:
-    return Shelf.exists(work.folder / TASK.shelf)
+    return has_stored_model(TASK, work)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from ...configs.strict import unknown
 from ...errors import InputError
 from ...stacking.status import last_plan
 from ...steps.destination import check_destination
@@ -22,11 +21,7 @@ def export(work: str | Path = "work", out: str | Path = "predictions.csv", *, mo
     place, out = Work(Path(work)), Path(out).absolute()
     plan, cache = last_plan(TASK, place), place.cache
     check_destination(out, (".csv",), plan.request.sources().files, place, replaces=["id,fold,probability"])
-    steps = {fitted.step.name: fitted.step for fitted in plan.models}
-    named = [step for name, step in steps.items() if model in (name, name.partition("/")[2])]
-    if model and len(named) != 1:
-        raise InputError(f"--model: {unknown('model', model, list(steps))}")
-    step = named[0] if model else plan.models[-1].step
+    step = (plan.model_named(model, "--model") if model else plan.models[-1]).step
     if not cache.is_finished(step):
         raise InputError(f"{step.name} is {cache.state(step)}. Use `qastack run` first.")
     sources = [plan.data.parts[part] for part in ("train_ids", "ids", "folds")] + [step.output()]

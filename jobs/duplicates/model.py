@@ -1,6 +1,7 @@
 """The stored text-only stack, which scores pairs that no run has seen."""
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,11 @@ from ...stacking.stored_stack import StoredStack, shelf_of
 from ...steps.shelf import Shelf
 from ...steps.threads import in_chunks
 from ...steps.work import Work
+from .explaining import Explanation, explanations
 from .results import Threshold
 from .task import TASK
 
+_EXPLAINED_AT_ONCE = 128
 _PAIRS_AT_ONCE, _BYTES_AT_ONCE = 8192, 4_000_000
 
 
@@ -41,6 +44,20 @@ class Model:
         if not len(left):
             return np.empty(0, np.float32)
         return np.concatenate(in_chunks(lambda span: self._predict(left[span], right[span]), len(left), size))
+
+    def explain(self, first: str | Iterable[str], second: str | Iterable[str]) -> Explanation | list[Explanation]:
+        """The families and the words that moved a pair's score. Two lists of texts give a list."""
+        if isinstance(first, str) and isinstance(second, str):
+            return self._explained(as_texts([first]), as_texts([second]))[0]
+        return self._explained(as_texts(first), as_texts(second))
+
+    def _explained(self, left: pa.Array, right: pa.Array) -> list[Explanation]:
+        probabilities = self.predict(left, right)
+
+        def of(span: slice) -> list[Explanation]:
+            return explanations(self._stack, left[span], right[span], probabilities[span])
+
+        return list(chain.from_iterable(in_chunks(of, len(left), _EXPLAINED_AT_ONCE))) if len(left) else []
 
     def _predict(self, left: pa.Array, right: pa.Array) -> np.ndarray:
         pairs = text_pairs(left, right, self._stack.files)

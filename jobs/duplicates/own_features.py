@@ -26,5 +26,8 @@ def build(call: Call, function: str) -> None:
             f"as an array, or as a DataFrame or a dict of several. It returned a {type(given).__name__} that is not."
         )
     values = np.where(np.isinf(frame), np.nan, frame)
-    columns = {f"{place}_{name}": values[:, place] for place, name in enumerate(frame.columns)}
+    names = list(map(str, frame.columns)) if len(frame.columns) > 1 or frame.columns[0] != 0 else ["value"]
+    if len(set(names)) < len(names):
+        names = [f"{name}_{place}" for place, name in enumerate(names)]
+    columns = dict(zip(names, values.T, strict=True))
     write_whole(call.output, columns, RowTable(call.inputs["rows"]).train_rows)

@@ -14,7 +14,7 @@ from ...stacking.plan import Plan
 from ...stacking.results import ModelScore
 from ...steps.files import replacing
 from ...steps.progress import Progress
-from ...steps.step import Source, Step
+from ...steps.step import Output, Source, Step
 from .config import PairConfig
 from .prior import chosen_prior
 
@@ -45,6 +45,11 @@ class PairPlan(Plan[PairConfig]):
         is_stored = place == TEXT_ONLY or (place == self.place(name, 1) and self.is_stored(name, 1))
         drift = self.drift.output() if self.drift and reads_columns and not is_stored else None
         return replace(planned, features={**planned.features, **own}, drift=drift)
+
+    def feature_sources(self) -> dict[str, Output]:
+        numbers = self.data.parts["numbers"]
+        own = {OWN_COLUMNS: numbers} if self.config.own.columns and isinstance(numbers, Output) else {}
+        return super().feature_sources() | own
 
     def is_stored(self, name: str, layer: int) -> bool:
         return layer == 1 and name in self.config.text_only_layer1
@@ -83,13 +88,9 @@ class PairPlan(Plan[PairConfig]):
                 f"The test pairs differ from the training pairs in {found['drifted']} of {found['columns']} feature "
                 "columns, which were therefore hidden from the models. Cross-validation may still flatter them"
             )
-        if not (self.submission and self.request.out):
-            return None
-        if warning := self.cache.facts(self.submission)["drift"]:
-            progress.say(warning)
-        with replacing(self.request.out.resolve()) as temporary:
-            shutil.copyfile(self.cache.path(self.submission.output()), temporary)
-        return self.cache.path(self.submission.output())
+        if self.submission and self.request.out:
+            return self.hand_over(self.submission, self.request.out, progress)
+        return None
 
     @cached_property
     def drift(self) -> Step | None:
@@ -110,11 +111,22 @@ class PairPlan(Plan[PairConfig]):
 
     @cached_property
     def submission(self) -> Step | None:
-        if self.request.cv_only or not self.data.test_rows:
+        if self.request.is_experiment or not self.data.test_rows:
             return None
+        return self.submission_of(self.models[-1])
+
+    def submission_of(self, model: Fitted) -> Step:
         inputs = {part: self.data.parts[part] for part in ("ids", "labels", "segments")}
-        inputs["predictions"] = self.models[-1].step.output()
+        inputs["predictions"] = model.step.output()
         return Step("submission", "jobs.duplicates.submission:write", inputs, {"prior": self._prior[0]}, ("csv",))
+
+    def hand_over(self, submission: Step, out: Path, progress: Progress) -> Path:
+        """Copy a finished submission to `out`, and return its place in the cache."""
+        if warning := self.cache.facts(submission)["drift"]:
+            progress.say(warning)
+        with replacing(out.resolve()) as temporary:
+            shutil.copyfile(self.cache.path(submission.output()), temporary)
+        return self.cache.path(submission.output())
 
     @property
     def _prior(self) -> tuple[list[float], str | None]:

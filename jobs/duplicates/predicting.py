@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
+
+import pyarrow as pa
 
 from ...data.dataset import read_new_pairs
 from ...data.flags import as_flag
 from ...data.frames import as_file
 from ...data.submission import PROBABILITY_COLUMN, write_submission
+from ...data.writing import write_rows
 from ...steps.destination import check_submission_destination
 from ...steps.files import replacing
 from ...steps.progress import Progress
@@ -17,6 +20,8 @@ from .model import Model, model_shelf
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+EXPLANATION_COLUMN = "explanation"
+
 
 def predict(
     pairs: "str | Path | DataFrame",
@@ -24,6 +29,7 @@ def predict(
     work: str | Path = "work",
     out: str | Path | None = None,
     columns: str | Sequence[str | int] | None = None,
+    explain: bool = False,
     progress: Progress | None = None,
 ) -> "DataFrame":
     """Score new pairs with the stored model.
@@ -32,9 +38,8 @@ def predict(
         pairs: a table with two texts in each row
         out (FILE): the submission to write
         columns (TEXT1,TEXT2): names, or positions from 1, where they are not obvious
+        explain: add a column with the feature families and the words that moved each score most
     """
-    import pandas as pd
-
     place = Work(Path(work))
     headings = model_shelf(place).description["text_headings"]
     with as_file(pairs, "pairs") as path:
@@ -43,8 +48,14 @@ def predict(
         found = read_new_pairs(path, as_flag(columns), headings)
     for line in found.understood:
         (progress or Progress()).say(line)
-    probabilities = Model(work).predict(*found.texts)
+    model = Model(work)
+    table = {found.id_column: found.ids, PROBABILITY_COLUMN: model.predict(*found.texts)}
+    if explain:
+        table[EXPLANATION_COLUMN] = pa.array(list(map(str, cast(list, model.explain(*found.texts)))), pa.large_string())
     if out:
         with replacing(Path(out).resolve()) as temporary:
-            write_submission(temporary, found.id_column, found.ids, probabilities)
-    return pd.DataFrame({found.id_column: found.ids.to_pandas(), PROBABILITY_COLUMN: probabilities})
+            if explain:
+                write_rows(temporary, ".csv", list(table), list(table.values()))
+            else:
+                write_submission(temporary, found.id_column, found.ids, table[PROBABILITY_COLUMN])
+    return pa.table(table).to_pandas()

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...stacking.results import ModelScore
 from ..printing import model_scores
 from .results import Result
 
@@ -13,8 +14,19 @@ if TYPE_CHECKING:
 
 
 def run(result: Result) -> None:
+    if not result.models:
+        print("The features are cached. In Python, `result.features()` gives them as one table.")
+        return
     model_scores(result.models)
-    alone = result.text_only
+    whose = ""
+    if result.text_only:
+        _text_only(result.text_only, result)
+        whose = "" if result.plan.data.test_rows else " (text only, as there is no test file)"
+    print(f"\nCross-validated log loss: {result.cv_log_loss:.4f}{whose}")
+    print(f"Submission: {result.submission_path or 'none'}")
+
+
+def _text_only(alone: ModelScore, result: Result) -> None:
     kept = "not stored in an experiment" if result.plan.request.cv_only else "stored"
     print(f"\nThe text-only stack ({kept}): cv log loss {alone.cv_log_loss:.4f}, accuracy {alone.cv_accuracy:.2%}")
     for found in result.thresholds:
@@ -23,9 +35,6 @@ def run(result: Result) -> None:
         else:
             reached = f"from a probability of {found.threshold:.4f}, with {found.recall:.1%} recall"
             print(f"  {found.precision:.0%} precision {reached}")
-    whose = "" if result.plan.data.test_rows else " (text only, as there is no test file)"
-    print(f"\nCross-validated log loss: {result.cv_log_loss:.4f}{whose}")
-    print(f"Submission: {result.submission_path or 'none'}")
 
 
 def score(found: "Score") -> None:

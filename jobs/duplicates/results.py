@@ -25,16 +25,16 @@ class Threshold:
 @dataclass(frozen=True)
 class Result(Outcome):
     cv_log_loss: float
-    """The final blend's, or without a test file the text-only stack's."""
+    """The final blend's, or without a test file the text-only stack's. After `only`, that model's, or NaN."""
     submission_path: Path | None
     """None without a test file, and with `cv_only`."""
-    text_only: ModelScore = field(repr=False)
-    """The stored model, which `predict` uses."""
+    text_only: ModelScore | None = field(repr=False)
+    """The stored model, which `predict` uses. None after `only`."""
     thresholds: list[Threshold] = field(repr=False)
 
     def submission(self) -> "DataFrame":
         import pandas as pd
 
-        if self.submission_path is None or self.record is None:
+        if self.submission_path is None:
             raise InputError("This run predicted no test file, so it has no submission.")
-        return pd.read_csv(self.record / SUBMISSION, converters={0: str})
+        return pd.read_csv(self.record / SUBMISSION if self.record else self.submission_path, converters={0: str})

@@ -7,11 +7,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, Field
 
+from ...stacking.stored_stack import has_stored_model
 from ...steps.progress import Progress
-from ...steps.shelf import Shelf
 from ...steps.work import Work
 from ..service import Body, Service, Text
 from .model import Model
+from .task import TASK
 
 _MOST_PAIRS = 1000
 _SIDES = ("question1", "question2")
@@ -35,7 +36,7 @@ class Probabilities(BaseModel):
 
 
 def is_trained(work: Work) -> bool:
-    return Shelf.exists(work.model)
+    return has_stored_model(TASK, work)
 
 
 @contextmanager

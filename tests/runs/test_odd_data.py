@@ -70,7 +70,7 @@ def test_a_run_says_when_the_test_pairs_are_unlike_the_training_pairs(small_stac
     assert ("unlike the training pairs" not in capsys.readouterr().err) == alike
 
 
-@pytest.mark.parametrize("given", [{"train": [("a", "b", 1)]}, {"config": {"folds": 3}}, {"layer": "3"}])
+@pytest.mark.parametrize("given", [{"train": [("a", "b", 1)]}, {"config": ["fast"]}, {"layer": "3"}])
 def test_an_argument_of_the_wrong_type_is_an_input_error(given):
     with pytest.raises(qastack.InputError, match=", not "):
         qastack.run(**given)
