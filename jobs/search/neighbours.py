@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 from joblib import cpu_count
-from numba import njit
 
+from ...features.core.jit import jit
 from ...steps.row_tables import chunks
 from ...steps.threads import in_chunks
 from .pairs import distinct_pairs
@@ -38,7 +38,7 @@ def _exact_neighbours(segment: Segment, count: int) -> np.ndarray:
     return np.concatenate(in_chunks(of, len(vectors), _ROWS_AT_ONCE))
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _keep_best(block: np.ndarray, first_column: int, rows: np.ndarray, cosines: np.ndarray) -> None:
     for line in range(len(block)):
         worst = np.argmin(cosines[line])

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from ...features.core.jit import jit
 from ...steps.threads import in_chunks
 from .question import Wording
 from .sealed import Arrays
@@ -111,7 +111,7 @@ class Segment:
 _DENSE = [part.name for part in fields(Segment) if part.name != "words"]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@jit(inline="always")
 def _dot(first: np.ndarray, second: np.ndarray) -> np.int32:
     total = np.int32(0)
     for unit in range(len(first)):
@@ -120,7 +120,7 @@ def _dot(first: np.ndarray, second: np.ndarray) -> np.int32:
     return total
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _dot_products(vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
     products = np.empty(len(vectors), np.float32)
     for row in range(len(vectors)):
@@ -128,7 +128,7 @@ def _dot_products(vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
     return products
 
 
-@njit(cache=True, nogil=True)
+@jit()
 def _paired_dot_products(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     products = np.empty(len(first), np.float32)
     for pair in range(len(first)):
