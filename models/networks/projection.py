@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ...features.core.sampling import sample_rows
 from ...features.neural.batching import kept_pieces, row_lengths
-from ...features.neural.checkpoint import read_architecture
+from ...features.neural.checkpoint import read_architecture, runs_on_torch
 from ...features.neural.device import has_bfloat16, has_int8
 from ...features.neural.wordpieces import WordPieces
 from . import plan
@@ -20,6 +20,8 @@ from .words import split_words
 _SAMPLE_ROWS = 20_000
 # Multiply-adds a second of one Zen 5 core, over whole steps: in low precision, and in float32.
 _BERT_RATES, _WORD_RATES = (150e9, 75e9), (80e9, 35e9)
+# On a processor PyTorch takes about twice as long, and compiles nothing.
+_TORCH_SLOWDOWN = 2
 # A word's multiply-adds in squares of the width, and the seconds that compiling one shape takes.
 _WORD_COSTS = {"siamese": (6.0, 2.0), "decomposable_attention": (6.0, 1.5), "esim": (16.0, 3.5)}
 # What a word costs beside those: its vector's projection, the activations and the update.
@@ -59,12 +61,15 @@ def project_cross_encoder(
     per_token = (layers - 1) * per_block + 2 * shape.hidden**2
     low_precision = settings["precision"] != "float32" and (has_bfloat16() or has_int8())
     forward = float(row_lengths(kept, sides).mean()) * per_token / _BERT_RATES[not low_precision]
+    compiled_layers = layers
+    if runs_on_torch(folder):
+        forward, compiled_layers = forward * _TORCH_SLOWDOWN, 0
     return Projection(
         token_limit=limit,
         cut_share=float(np.mean(kept < lengths)),
         epochs=epochs,
-        fit_seconds=1.8 * layers + 3 * forward * fit_rows * epochs,
-        predict_seconds=0.35 * layers * len(plan.piece_widths(limit, fit_rows)) + 0.8 * forward * predict_rows,
+        fit_seconds=1.8 * compiled_layers + 3 * forward * fit_rows * epochs,
+        predict_seconds=0.35 * compiled_layers * len(plan.piece_widths(limit, fit_rows)) + 0.8 * forward * predict_rows,
     )
 
 
