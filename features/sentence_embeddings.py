@@ -68,7 +68,7 @@ class Encoder:
             self._tokens = OnnxBert(folder, self._pieces, int8=precision == "auto" and has_int8())
             self._batch_tokens, self._batches_at_once = _TILE_TOKENS, threads
 
-    def embed(self, texts: pa.Array, singly: bool = False, role: Role = "query") -> np.ndarray:
+    def embed(self, texts: pa.Array, role: Role = "query") -> np.ndarray:
         """A float32 unit vector for each text, whatever the other texts are.
 
         Texts that are compared with their own kind, as duplicates are, all have the role `query`.

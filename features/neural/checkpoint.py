@@ -13,7 +13,7 @@ from ...steps.progress import Progress
 from .device import has_transformers, torch_has_gpu
 from .download import DownloadError, download
 from .flat_folder import flat_folder
-from .recipe import DECLARING_FILES, RECIPE_FILE, declared_recipe
+from .recipe import DECLARING_FILES, declared_recipe, is_prepared
 
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 _VOCABULARIES = ("tokenizer.json", "vocab.txt")
@@ -118,7 +118,7 @@ def locate(name_or_folder: str | Path, progress: Progress | None = None, deadlin
     runs_on_torch(folder)
     if (folder / _WEIGHTS).is_file():
         _check_weights(folder / _WEIGHTS)
-    if (folder / RECIPE_FILE).is_file():
+    if is_prepared(folder):
         return folder
     recipe = declared_recipe(folder, name)
     files = _present(folder, [*_SMALL_FILES, _WEIGHTS])

@@ -34,11 +34,16 @@ class Recipe:
         return json.dumps(asdict(self), indent=1)
 
 
+def is_prepared(folder: Path) -> bool:
+    """Whether it is one of qastack's own folders, in which a model's own files on pooling and prompts do not count."""
+    return (folder / RECIPE_FILE).is_file() or bool(_SHELVED_NAME.fullmatch(folder.name))
+
+
 def read_recipe(folder: Path) -> Recipe | None:
     """None for a model that was stored without its recipe. Its files were then ignored, so they must be now."""
     if (folder / RECIPE_FILE).is_file():
         return Recipe(**_settings(folder / RECIPE_FILE))
-    return None if _SHELVED_NAME.fullmatch(folder.name) else declared_recipe(folder, folder.name)
+    return None if is_prepared(folder) else declared_recipe(folder, folder.name)
 
 
 def declared_recipe(folder: Path, name: str) -> Recipe:

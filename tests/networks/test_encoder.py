@@ -85,7 +85,7 @@ def test_e5_keeps_its_prompts_when_stored(own_bert, tmp_path, name, prompts):
 
 def test_a_model_stored_without_a_recipe_gives_the_vectors_that_it_gave(own_bert, tmp_path):
     declare(own_bert, {"pooling_mode": "cls"}, {"query": "w7 "}, limit=5)
-    folder = stored(own_bert, tmp_path)
+    folder = locate(stored(own_bert, tmp_path))
     # From the release that stored models in this way.
     expected = [-0.20798, -0.31541, -0.26286, -0.10442]
     np.testing.assert_allclose(vector(folder, "w1 w2 w3 w4 w5 w6")[:4], expected, atol=1e-5)
