@@ -45,6 +45,9 @@ class Field:
     right: pa.ChunkedArray | np.ndarray
     numeric: bool
 
+    def take(self, rows: np.ndarray) -> "Field":
+        return Field(self.name, self.left.take(rows), self.right.take(rows), self.numeric)
+
     def followed_by(self, other: "Field") -> "Field":
         sides = [(self.left, other.left), (self.right, other.right)]
         left, right = (np.r_[side] if self.numeric else stacked(*side) for side in sides)
@@ -96,6 +99,16 @@ def read_field(table: Table, field: FieldHeadings) -> Field:
     if field["numeric"]:
         left, right = read_amounts(left), read_amounts(right)
     return Field(field["name"], left, right, field["numeric"])
+
+
+def texts_as_fields(headings: Sequence[FieldHeadings], left: pa.Array, right: pa.Array) -> list[Field]:
+    """For pairs that come as two texts alone: they fill the first field, and the others are missing."""
+    fields = []
+    for field in headings:
+        missing = np.full(len(left), np.nan) if field["numeric"] else blanks(len(left))
+        sides = (missing, missing) if fields or field["numeric"] else (left, right)
+        fields.append(Field(field["name"], *sides, field["numeric"]))
+    return fields
 
 
 def _marked_pairs(words: dict[int, list[str]], left_mark: str, right_mark: str) -> dict[str, tuple[int, int]]:

@@ -34,6 +34,8 @@ PAIR_FAMILIES = by_name(
     _pair("word2vec", 18, 13, ("clean",), 200, files=("word_vectors",)),
     _pair("sent2vec", 500, 5, ("clean",), 500, settings="vectors"),
     _pair("sentences", 4500, 5, ("raw",), files=("sentence_encoder",)),
+    _pair("codes", 10, 20, ("raw",), 60, needs=("codes",)),
+    _pair("fields", 120, 130, ("raw", "clean", "stem"), 400, needs=("fields",), parts=("fields",)),
     _pair("bags", 5, 0, ("clean", "stem"), 150, form="sparse"),
     _pair("sequences", 1, 0, ("raw", "clean"), 200, form="texts"),
     _graph("degrees", "from_graph", "graph", 2, 14),

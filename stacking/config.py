@@ -147,8 +147,6 @@ class Config(Strict):
                     raise ValueError(f"layer{layer}.{name}: {problem}")
                 if model.stands_in_for not in (None, *models.keys() - {name}):
                     raise ValueError(f"layer{layer}.{name}: {unknown('model', str(model.stands_in_for), list(models))}")
-        if self.needs_weights and not self.leaving_out().edge_weighers:
-            raise ValueError("the weighted graph needs a layer 1 model that reads no label features")
         return self
 
     def _problem_with(self, model: ModelSettings, layer: int) -> str | None:

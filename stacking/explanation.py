@@ -44,14 +44,19 @@ def family_effects(
 
 
 def word_effects(sides: Sequence[pa.Array], score: Callable[..., np.ndarray]) -> list[dict[str, float]]:
-    """For each row, what its logit loses without each word. `score` is given a side of texts for each of `sides`."""
+    """For each row, what its logit loses without each word.
+
+    `score` is given variants of the rows: the row that each comes from, and then their texts, side by side.
+    """
     rows = list(zip(*(side.to_pylist() for side in sides), strict=True))
     words = list(map(_words_to_try, rows))
     variants = [
         [_without(word, text) for text in texts] for texts, own in zip(rows, words, strict=True) for word in ("", *own)
     ]
-    logits = logit(score(*(pa.array(side, pa.large_string()) for side in zip(*variants, strict=True))))
-    of_rows = np.split(logits, np.cumsum([1 + len(own) for own in words])[:-1])
+    counts = [1 + len(own) for own in words]
+    changed = (pa.array(side, pa.large_string()) for side in zip(*variants, strict=True))
+    logits = logit(score(np.repeat(np.arange(len(rows)), counts), *changed))
+    of_rows = np.split(logits, np.cumsum(counts)[:-1])
     return [dict(zip(own, found[0] - found[1:], strict=True)) for own, found in zip(words, of_rows, strict=True)]
 
 

@@ -18,7 +18,7 @@ from .config import WORD_VECTORS
 from .task import Task
 
 # Rounding leaves few distinct values, which compress well. Each step is a share of the values' typical size.
-_BAG_STEP, _WORD_STEP = 1.0, 0.25
+_BAG_STEP, _WORD_STEP = 2.0, 0.5
 _NOT_HANDED_OVER = ("format", "files", "earlier", "trained_on")
 
 

@@ -40,9 +40,11 @@ class Plan(Generic[Settings]):
 
     def __post_init__(self) -> None:
         task, data, offered = self.task, self.data, self.config
-        config = self.config = offered.limited_to({*data.has, *data.parts, *self.pretrained})
+        config = self.config = offered.limited_to({*data.has, *self.request.files, *self.pretrained})
         if not config.layer1 or (offered.layer2 and not config.layer2):
             raise InputError("No model of the configuration can read this table. Try --config fast.")
+        if config.needs_weights and not config.leaving_out().edge_weighers:
+            raise InputError("The weighted graph needs a layer 1 model that reads no label features.")
         self.families = FamilySteps(task, config, data, self.pretrained, cache(self._edge_weights))
         parts = {name: data.parts[name] for name in ("labels", "folds", "groups", "segments") if name in data.parts}
         count, width = data.train_rows + data.test_rows, len(data.classes) or 1

@@ -52,7 +52,7 @@ class Request:
 
         base = cls.last_in(task, work) if from_last else cls("sample" if "sample" in stated else "standard")
         if stated.keys() & _INPUTS:
-            base = replace(base, sample=False, data=None, train=None, test=None)
+            base = replace(base, sample=False, data=None, train=None, test=None, left_out=None)
         elif not from_last:
             stated["data"] = "data"
         if "config" in stated:

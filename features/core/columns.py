@@ -18,6 +18,11 @@ def low_high(name: str, first: np.ndarray, second: np.ndarray) -> Numbers:
     return {f"{name}_min": np.minimum(first, second), f"{name}_max": np.fmax(first, second)}
 
 
+def lows_and_highs(first: Numbers, second: Numbers) -> Numbers:
+    """Of two sides that have the same columns."""
+    return {column: values for name in first for column, values in low_high(name, first[name], second[name]).items()}
+
+
 def prefixed(prefix: str, columns: Mapping[str, np.ndarray]) -> Numbers:
     return {f"{prefix}_{name}": values for name, values in columns.items()}
 

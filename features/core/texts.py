@@ -1,8 +1,9 @@
 """Prepared texts, in the forms that families read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,9 @@ from ...data.limits import LONGEST_TEXT
 from ...steps.row_tables import chunks
 from .cleaning import prepare
 from .ragged import Ragged, hash_tokens, utf8_of
+
+if TYPE_CHECKING:
+    from ...data.fields import Field
 
 State = dict[str, np.ndarray]
 """What a text family's `fit` learns and its `apply` needs."""
@@ -118,6 +122,8 @@ class TextPairs:
     first: Texts
     second: Texts
     files: Mapping[str, Path]
+    fields: Sequence["Field"] = ()
+    """Where the table has them. Their sides are in the table's order."""
 
     def __iter__(self) -> Iterator[Texts]:
         return iter((self.first, self.second))

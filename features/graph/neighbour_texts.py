@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...steps.row_tables import chunks
-from ..core.columns import Numbers, low_high, ratio
+from ..core.columns import Numbers, lows_and_highs, ratio
 from ..core.graph import Graph
 from ..core.ragged import Ragged
 from ..core.terms import compare, fit_idf
@@ -45,6 +45,4 @@ def compute(graph: Graph, corpus: Corpus) -> Numbers:
                 "across_best": across.reduce(np.maximum, np.nan),
             }
         )
-    return {
-        column: values for name in sides[0] for column, values in low_high(name, sides[0][name], sides[1][name]).items()
-    }
+    return lows_and_highs(*sides)

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz
 
-from ..core.columns import Numbers, low_high, ratio
+from ..core.columns import Numbers, lows_and_highs, ratio
 from ..core.ragged import Ragged
 from ..core.strings import scores_of
 from ..core.terms import compare, shared_terms
@@ -25,9 +25,7 @@ def apply(state: State, pairs: TextPairs) -> Numbers:
         "spelling_partial_ratio": neither_empty * scores_of(rests[0], rests[1], fuzz.partial_ratio),
         "order_kept": order.jaccard(),
     }
-    for name in first:
-        columns |= low_high(name, first[name], second[name])
-    return columns
+    return columns | lows_and_highs(first, second)
 
 
 def _spelling(texts: Texts, kept: np.ndarray) -> list[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.columns import Numbers, low_high, ratio
+from ..core.columns import Numbers, low_high, lows_and_highs, ratio
 from ..core.ragged import Ragged, hashes_of
 from ..core.terms import compare
 from ..core.texts import State, TextPairs, Texts
@@ -12,10 +12,8 @@ _OPENERS = "what how why which where who when is are can do does should will i"
 
 
 def apply(state: State, pairs: TextPairs) -> Numbers:
-    columns: Numbers = {}
     first, second = (counts_of(side) for side in pairs)
-    for name in first:
-        columns |= low_high(name, first[name], second[name])
+    columns = lows_and_highs(first, second)
     for name in ("characters", "words"):
         columns[f"{name}_difference"] = np.abs(first[name] - second[name])
         columns[f"{name}_ratio"] = ratio(columns[f"{name}_min"], columns[f"{name}_max"])

@@ -1,10 +1,11 @@
 """What moved a pair's score: the feature families, and the words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
+from ...data.fields import Field
 from ...features.pair.rows import text_pairs
 from ...stacking.explanation import as_text, family_effects, largest, word_effects
 from ...stacking.stored_stack import StoredStack
@@ -30,18 +31,27 @@ class Explanation:
         return " | ".join(f"{name}: {text}" for name, text in parts.items() if text)
 
 
-def explanations(stack: StoredStack, left: pa.Array, right: pa.Array, probabilities: np.ndarray) -> list[Explanation]:
+def explanations(
+    stack: StoredStack, left: pa.Array, right: pa.Array, fields: list[Field], probabilities: np.ndarray
+) -> list[Explanation]:
     """`probabilities` are those that `predict` gives."""
 
-    def score(first: pa.Array, second: pa.Array) -> np.ndarray:
-        return stack.predict(text_pairs(first, second, stack.files))[:, 0]
+    def score(rows: np.ndarray, first: pa.Array, second: pa.Array, *of_fields: pa.Array) -> np.ndarray:
+        sides = iter(of_fields)
+        changed = [
+            field.take(rows) if field.numeric else replace(field, left=next(sides), right=next(sides))
+            for field in fields
+        ]
+        return stack.predict(text_pairs(first, second, stack.files, changed))[:, 0]
 
-    pairs = text_pairs(left, right, stack.files)
+    pairs = text_pairs(left, right, stack.files, fields)
     features = stack.features(pairs)
     *_, own = stack.predictions(features).values()
     families = family_effects(stack, features, lambda values: np.full(len(values), np.nan, np.float32))
     # The texts as the features read them, which for a long pair is past its shared opening.
-    words = word_effects([side.array("raw") for side in pairs], score)
+    texts = [side.array("raw") for side in pairs]
+    texts += [side for field in fields if not field.numeric for side in (field.left, field.right)]
+    words = word_effects(texts, score)
     return [
         Explanation(
             float(probability),

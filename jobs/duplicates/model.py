@@ -1,13 +1,15 @@
 """The stored text-only stack, which scores pairs that no run has seen."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from joblib import cpu_count
 
+from ...data.fields import Field, FieldHeadings, texts_as_fields
 from ...data.texts import as_texts
 from ...errors import InputError
 from ...features.pair.applying import with_plain_cases
@@ -34,31 +36,49 @@ class Model:
         description = self._stack.shelf.description
         self.cv_log_loss: float = description["cv_log_loss"]
         self.thresholds = [Threshold(**found) for found in description["thresholds"]]
+        self._field_headings: list[FieldHeadings] = description.get("field_headings", [])
 
-    def predict(self, first: Iterable[str], second: Iterable[str]) -> np.ndarray:
-        """The probability that each text of `first` duplicates its partner in `second`."""
-        left, right = as_texts(first), as_texts(second)
-        if len(left) != len(right):
-            raise InputError(f"{len(left):,} first texts cannot be paired with {len(right):,} second texts.")
-        size = int(np.clip(_BYTES_AT_ONCE * len(left) // (left.nbytes + right.nbytes + 1), 256, _PAIRS_AT_ONCE))
+    def predict(self, first: Iterable[str], second: Iterable[str], fields: Sequence[Field] = ()) -> np.ndarray:
+        """The probability that each text of `first` duplicates its partner in `second`.
+
+        A model that was trained on several fields does best through `qastack.predict`, which finds them in a table.
+        """
+        left, right = _sides(first, second)
         if not len(left):
             return np.empty(0, np.float32)
-        return np.concatenate(in_chunks(lambda span: self._predict(left[span], right[span]), len(left), size))
+        size = int(np.clip(_BYTES_AT_ONCE * len(left) // (left.nbytes + right.nbytes + 1), 256, _PAIRS_AT_ONCE))
+        return np.concatenate(self._in_chunks(self._predict, left, right, fields, size))
 
-    def explain(self, first: str | Iterable[str], second: str | Iterable[str]) -> Explanation | list[Explanation]:
+    def explain(
+        self, first: str | Iterable[str], second: str | Iterable[str], fields: Sequence[Field] = ()
+    ) -> Explanation | list[Explanation]:
         """The families and the words that moved a pair's score. Two lists of texts give a list."""
         if isinstance(first, str) and isinstance(second, str):
-            return self._explained(as_texts([first]), as_texts([second]))[0]
-        return self._explained(as_texts(first), as_texts(second))
+            return self._in_chunks(self._explain, *_sides([first], [second]), fields, 1)[0][0]
+        left, right = _sides(first, second)
+        parts = self._in_chunks(self._explain, left, right, fields, _EXPLAINED_AT_ONCE) if len(left) else []
+        return list(chain.from_iterable(parts))
 
-    def _explained(self, left: pa.Array, right: pa.Array) -> list[Explanation]:
-        probabilities = self.predict(left, right)
-
-        def of(span: slice) -> list[Explanation]:
-            return explanations(self._stack, left[span], right[span], probabilities[span])
-
-        return list(chain.from_iterable(in_chunks(of, len(left), _EXPLAINED_AT_ONCE))) if len(left) else []
-
-    def _predict(self, left: pa.Array, right: pa.Array) -> np.ndarray:
-        pairs = text_pairs(left, right, self._stack.files)
+    def _predict(self, left: pa.Array, right: pa.Array, fields: list[Field]) -> np.ndarray:
+        pairs = text_pairs(left, right, self._stack.files, fields)
         return with_plain_cases(self._stack.predict(pairs)[:, 0], left, right)
+
+    def _explain(self, left: pa.Array, right: pa.Array, fields: list[Field]) -> list[Explanation]:
+        return explanations(self._stack, left, right, fields, self._predict(left, right, fields))
+
+    def _in_chunks(
+        self, work: Callable[..., Any], left: pa.Array, right: pa.Array, fields: Sequence[Field], size: int
+    ) -> list:
+        fields = fields or texts_as_fields(self._field_headings, left, right)
+
+        def of(span: slice) -> Any:
+            return work(left[span], right[span], [field.take(np.arange(span.start, span.stop)) for field in fields])
+
+        return in_chunks(of, len(left), size)
+
+
+def _sides(first: Iterable[str], second: Iterable[str]) -> tuple[pa.Array, pa.Array]:
+    left, right = as_texts(first), as_texts(second)
+    if len(left) != len(right):
+        raise InputError(f"{len(left):,} first texts cannot be paired with {len(right):,} second texts.")
+    return left, right

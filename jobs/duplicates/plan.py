@@ -70,6 +70,7 @@ class PairPlan(Plan[PairConfig]):
         top = self.stored[-1].step
         description = {
             "text_headings": self.data.facts["text_headings"],
+            "field_headings": self.data.facts["field_headings"],
             "seed": self.config.seed,
             "search_encoder": self.config.pretrained.search,
             "cv_log_loss": self.cache.facts(top)["cv_log_loss"],

@@ -15,6 +15,7 @@ from ...steps.destination import check_submission_destination
 from ...steps.files import replacing
 from ...steps.progress import Progress
 from ...steps.work import Work
+from .explaining import Explanation
 from .model import Model, model_shelf
 
 if TYPE_CHECKING:
@@ -41,17 +42,18 @@ def predict(
         explain: add a column with the feature families and the words that moved each score most
     """
     place = Work(Path(work))
-    headings = model_shelf(place).description["text_headings"]
+    stored = model_shelf(place).description
     with as_file(pairs, "pairs") as path:
         if out:
             check_submission_destination(Path(out).absolute(), [path], place)
-        found = read_new_pairs(path, as_flag(columns), headings)
+        found = read_new_pairs(path, as_flag(columns), stored["text_headings"], stored.get("field_headings", []))
     for line in found.understood:
         (progress or Progress()).say(line)
-    model = Model(work)
-    table = {found.id_column: found.ids, PROBABILITY_COLUMN: model.predict(*found.texts)}
+    model, (first, second) = Model(work), found.texts
+    table = {found.id_column: found.ids, PROBABILITY_COLUMN: model.predict(first, second, found.fields)}
     if explain:
-        table[EXPLANATION_COLUMN] = pa.array(list(map(str, cast(list, model.explain(*found.texts)))), pa.large_string())
+        explanations = cast(list[Explanation], model.explain(first, second, found.fields))
+        table[EXPLANATION_COLUMN] = pa.array(list(map(str, explanations)), pa.large_string())
     if out:
         with replacing(Path(out).resolve()) as temporary:
             if explain:

@@ -12,7 +12,7 @@ TASK = Task(
     Reader(
         "jobs.duplicates.reading:read",
         "features.pair.rows:PairSource",
-        ("texts", "blank", "segments", "ids", "train_ids", "numbers", "units"),
+        ("texts", "blank", "segments", "ids", "train_ids", "numbers", "units", "fields"),
         # Search learns from the training pairs later, when the user's files may be gone.
         stored={"training:texts": "texts", "training:pairs": "rows", "training:labels": "labels"},
     ),

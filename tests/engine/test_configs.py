@@ -50,7 +50,6 @@ def test_a_file_changes_adds_and_drops_models(tmp_path):
         ("[layer1.lightgbm]\ninputs = ['bags']", "lightgbm cannot read 'bags'"),
         ("[layer1.mlp]\nfolds = 2", "divisor of 5"),
         ("folds = 6\n[layer1.lightgbm]\nfolds = 2", "cannot merge folds"),
-        ("[layer1.mlp]\ninputs = ['labels']", "a layer 1 model that reads no label features"),
         ("[layer1.'../up']\ninputs = ['text']", "a model's name has only"),
         ("folds = many", "cannot be read as TOML.*line 2"),
     ],

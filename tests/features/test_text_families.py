@@ -35,7 +35,9 @@ def word_vectors(tmp_path):
     return {"word_vectors": path}, dict(zip(words, centred / np.linalg.norm(centred, axis=1)[:, None], strict=True))
 
 
-@pytest.mark.parametrize("name", [n for n, f in PAIR_FAMILIES.items() if f.reads == "text" and n != "sentences"])
+@pytest.mark.parametrize(
+    "name", [n for n, f in PAIR_FAMILIES.items() if f.reads == "text" and n not in ("sentences", "fields")]
+)
 def test_columns_depend_on_neither_the_order_of_the_texts_nor_the_batch(name, text_family, word_vectors):
     odd = [["", ""], ["", "n/a"], ["?", "怎么学"], ["unseen words", "Unseen worlds"]]
     given = {

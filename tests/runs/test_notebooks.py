@@ -66,6 +66,10 @@ def test_objects_are_cached_by_their_code_and_state(in_process, sample, monkeypa
     [
         ({"folds": 3}, 'config: features: is missing.*extends = "fast"'),
         ({"extends": "fast", "layer1": {"lightgbm": {"laeves": 3}}}, "did you mean 'leaves'"),
+        (
+            {"extends": "fast", "layer1": {"mlp": {"inputs": ["labels"]}}},
+            "a layer 1 model that reads no label features",
+        ),
         ({"extends": "fast", "seed": print}, "config: seed is a number"),
         ({"extends": "fast", "own": {"features": {"gap": 3}}}, "own.features.gap is a function"),
     ],
