@@ -67,7 +67,8 @@ def as_batch(columns: Sequence[tuple[str, np.ndarray | pa.Array]], predictions: 
     dense = np.array(numbers, np.float32) if numbers else np.empty((0, len(others[0][1])), np.float32)
     bags = [_matrix(values) for _, values in others if pa.types.is_list(values.type)]
     texts = {name: values for name, values in others if not pa.types.is_list(values.type)}
-    bag = sparse.hstack(bags, format="csr") if len(bags) > 1 else next(iter(bags), None)
+    # Hashed terms share one range of columns, so several bags are joined by adding them.
+    bag = sum(bags[1:], bags[0]) if bags else None
     return Batch(np.ascontiguousarray(dense.T), bag, texts)
 
 
