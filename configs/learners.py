@@ -1,6 +1,6 @@
 """Each learner's settings, where its code is, what it can read, and roughly what it costs."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -125,6 +125,13 @@ class SGD(Logistic):
     learning_rate: PositiveFloat = 0.5
 
 
+class WeightedBags(Logistic):
+    code = "models.weighted_bags:WeightedBags"
+
+    l2: PositiveFloat = 0.2
+    weighting: Literal["naive_bayes", "idf"] = "naive_bayes"
+
+
 class NaiveBayes(ModelSettings):
     code = "models.naive_bayes:NaiveBayes"
     forms = ("dense", "sparse")
@@ -209,6 +216,7 @@ LEARNERS: dict[str, type[ModelSettings]] = {
     "random_forest": RandomForest,
     "logistic": Logistic,
     "sgd": SGD,
+    "weighted_bags": WeightedBags,
     "naive_bayes": NaiveBayes,
     "knn": NearestNeighbours,
     "mlp": MLP,

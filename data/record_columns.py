@@ -14,7 +14,7 @@ Roles = dict[str, tuple[int, ...]]
 ROLES = ("title", "body", "id", "created", "url", "duplicate_of")
 TITLE_NAMES = (*QUESTION_NAMES, "summary", "question_title", "short_description", "short_desc", "headline")
 _BODY_NAMES = ("body", "description", "question_body", "body_markdown", "details", "content", "selftext", "text")
-_CREATED_NAMES = (
+CREATED_NAMES = (
     *("created", "created_at", "creation_date", "created_date", "date_created", "created_on", "creation_time"),
     *("created_utc", "created_time", "opened", "opened_at", "asked", "asked_at", "date", "timestamp"),
 )
@@ -23,7 +23,7 @@ _DUPLICATE_NAMES = ("duplicate_of", "duplicate_of_id", "dup_of", "dupe_of", "dup
 JIRA_DUPLICATES = "Outward issue link (Duplicate)"
 JIRA_DUPLICATED_BY = "Inward issue link (Duplicate)"
 _JIRA_KEY = "Issue key"
-OTHER_NAMES = (*_BODY_NAMES, *_CREATED_NAMES, *_URL_NAMES, *_DUPLICATE_NAMES, _JIRA_KEY)
+OTHER_NAMES = (*_BODY_NAMES, *CREATED_NAMES, *_URL_NAMES, *_DUPLICATE_NAMES, _JIRA_KEY)
 _FORM = f"TEXT[,ID], or ROLE=COLUMN for any of the roles {', '.join(ROLES)}"
 
 
@@ -58,7 +58,7 @@ def found_roles(table: Table, named: Roles) -> Roles:
         columns = (column for name in names for column in table.named(name))
         return tuple(column for column in columns if column not in taken())
 
-    roles.setdefault("created", usual(_CREATED_NAMES)[:1])
+    roles.setdefault("created", usual(CREATED_NAMES)[:1])
     roles.setdefault("url", usual(_URL_NAMES)[:1])
     roles.setdefault("duplicate_of", usual((*_DUPLICATE_NAMES, JIRA_DUPLICATES, JIRA_DUPLICATED_BY)))
     if "title" not in roles:

@@ -12,6 +12,7 @@ from .config import Config
 from .plan import Plan
 
 BINARY, MULTICLASS, RANKING = (f"stacking.objectives.{name}" for name in ("binary", "multiclass", "ranking"))
+RARE = "stacking.objectives.rare"
 STORABLE_LEARNERS = {name: learner for name, learner in LEARNERS.items() if learner.storable}
 
 
@@ -31,6 +32,8 @@ class Reader:
     """Beside the three that every task has."""
     stored: Mapping[str, str] = field(default_factory=dict)
     """The parts that the stored model keeps, by their names there."""
+    files: tuple[str, ...] = ()
+    """Those of the request's further files that the step reads too."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def cached_data(task: "Task", request: Request, config: Config, cache: Cache) ->
     files = {"train": sources.train} | {f"test:{number}": path for number, path in enumerate(sources.tests)}
     if sources.sample_submission:
         files["ids"] = sources.sample_submission
+    files |= {name: file for name, file in request.files.items() if name in task.read.files}
     # A file's ending says how it is read, so the names belong in the key.
     settings = {"names": [path.name for path in sources.files], "columns": request.columns} | config.reading_settings()
     endings = {part: f"{part}.parquet" for part in ("rows", "labels", "sample", *task.read.parts)}

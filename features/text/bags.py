@@ -1,4 +1,4 @@
-"""A sparse bag of the text's stems and bigrams."""
+"""A sparse bag of the text's stems, words and pairs of words."""
 
 from ...steps.row_tables import Columns
 from ..core.hashed_bags import hashed_bags
@@ -7,4 +7,5 @@ from .rows import SingleTexts
 
 
 def apply(state: State, rows: SingleTexts) -> Columns:
-    return {"terms": hashed_bags([[rows.texts.tokens("stem")], [rows.texts.tokens("clean").ngrams(2)]])}
+    words = rows.texts.tokens("clean")
+    return {"terms": hashed_bags([[rows.texts.tokens("stem")], [words], [words.ngrams(2)]])}

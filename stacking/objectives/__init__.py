@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 SCORE_NAMES = {
     "cv_log_loss": "log loss",
     "cv_accuracy": "accuracy",
+    "cv_average_precision": "avg prec",
     "cv_precision_at_1": "P@1",
     "cv_mrr": "MRR",
     "cv_map": "MAP",
