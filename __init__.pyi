@@ -1,4 +1,5 @@
 from . import answers as answers
+from . import moderation as moderation
 from .cli.console import ConsoleProgress as ConsoleProgress
 from .errors import InputError as InputError
 from .errors import RunError as RunError

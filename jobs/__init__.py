@@ -1,9 +1,10 @@
 """One folder for each job. A job's `__init__` only declares it, and imports nothing heavy."""
 
-from . import answers, duplicates, search
+from . import answers, duplicates, moderation, search
 
 JOBS = (
     duplicates.JOB,
     search.JOB,
     answers.JOB,
+    moderation.JOB,
 )

@@ -1,0 +1,124 @@
+"""`POST /moderation/score`, and the queue."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import pyarrow as pa
+from fastapi import APIRouter, Query
+from pydantic import Field, FiniteFloat, StrictBool, StrictInt
+
+from ...data.grid import cell_text
+from ...data.limits import MAX_CANDIDATES, MAX_TOP
+from ...data.table import Table
+from ...data.texts import as_texts
+from ...errors import InputError
+from ...stacking.stored_stack import has_stored_model
+from ...steps.progress import Progress
+from ...steps.work import Work
+from ..service import Body, Service, Text
+from .moderator import Moderator
+from .post_table import PostTable, posts_in
+from .posts import posts_from_rows
+from .review_queue import QueuedPost, ReviewQueue
+from .task import TASK
+
+_MOST_COLUMNS, _MOST_EXPLAINED = 200, 100
+
+Row = Annotated[dict[Text, Text | StrictBool | StrictInt | FiniteFloat | None], Field(max_length=_MOST_COLUMNS)]
+"""A row of the table that `moderation score` reads."""
+RowList = Annotated[list[Row], Field(min_length=1, max_length=MAX_CANDIDATES)]
+
+
+class Rows(Body):
+    rows: RowList
+    explain: bool = False
+    queue: bool = True
+
+
+class Verdict(Body):
+    key: Text
+    bad: StrictBool | None
+    """null takes an earlier verdict back."""
+
+
+def is_trained(work: Work) -> bool:
+    return has_stored_model(TASK, work) or ReviewQueue(work.folder).exists()
+
+
+@contextmanager
+def served(work: Work, progress: Progress) -> Iterator[Service]:
+    manifest = work.folder / TASK.shelf / "manifest.json"
+    load = lru_cache(maxsize=1)(lambda version: Moderator(work.folder))
+
+    def moderator() -> Moderator:
+        """Loaded again whenever training has replaced it."""
+        return load(manifest.stat().st_mtime_ns if manifest.exists() else 0)
+
+    if has_stored_model(TASK, work):
+        moderator().score(["Warm up"])
+    yield Service(_routes(work, moderator), "moderation")
+
+
+def _routes(work: Work, moderator: Callable[[], Moderator]) -> APIRouter:
+    routes, queue = APIRouter(prefix="/moderation"), ReviewQueue(work.folder)
+
+    @routes.post("/score")
+    def score(body: Rows | RowList | Row) -> Any:
+        """One row, or a list of them, with `probability` and `action` added. The posts to review go to the queue."""
+        asked = body if isinstance(body, Rows) else Rows(rows=body if isinstance(body, list) else [body])
+        if asked.explain and len(asked.rows) > _MOST_EXPLAINED:
+            raise InputError(f"A request can explain up to {_MOST_EXPLAINED} rows.")
+        model = moderator()
+        given = _as_posts(asked.rows, model)
+        added = model.added_columns(given.posts, asked.explain)
+        if asked.queue and work.folder.is_dir():
+            queue.store.hold(given.posts, added["probability"], added["action"], given.ids)
+        columns = {name: values.tolist() for name, values in added.items()}
+        rows = [row | {name: own[number] for name, own in columns.items()} for number, row in enumerate(asked.rows)]
+        return rows[0] if isinstance(body, dict) else rows
+
+    @routes.get("/queue")
+    def next_posts(top: Annotated[int, Query(ge=1, le=MAX_TOP)] = 10) -> dict[str, Any]:
+        """The posts to judge next, each with the words that moved its score; and the recall that spot checks show."""
+        posts = queue.next(top)
+        scored = [post for post in posts if post.probability is not None and has_stored_model(TASK, work)]
+        effects = moderator().word_effects(posts_from_rows([post.fields for post in scored])) if scored else []
+        words = {post.key: own for post, own in zip(scored, effects, strict=True)}
+        shown = [_shown(post) | {"words": words.get(post.key, {})} for post in posts]
+        return {"posts": shown, **queue.store.counts(), "recall": queue.recall()}
+
+    @routes.post("/verdicts")
+    def post_verdict(verdict: Verdict) -> Verdict:
+        """Record whether a post of the queue is bad. The next training learns from it."""
+        queue.judge(verdict.key, verdict.bad)
+        return verdict
+
+    @routes.get("/verdicts")
+    def get_verdicts() -> list[dict[str, Any]]:
+        return list(map(_shown, queue.verdicts()))
+
+    return routes
+
+
+def _shown(post: QueuedPost) -> dict[str, Any]:
+    return {name: value for name, value in vars(post).items() if name != "fields"}
+
+
+def _as_posts(rows: list[Row], moderator: Moderator) -> PostTable:
+    """Through the same checks as a file's rows."""
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    if len(header) > _MOST_COLUMNS:
+        raise InputError(f"The rows have more than {_MOST_COLUMNS} different keys.")
+    columns = [as_texts(cell_text(row.get(name)) for row in rows) for name in header]
+    table = Table(Path("rows"), header, [pa.chunked_array([cells]) for cells in columns], np.arange(len(rows)), "item")
+    # A file may have one unnamed column of texts, but a request with no text is a mistake.
+    trained = [heading for role in ("name", "title", "text") for heading in moderator.headings[role]]
+    keys = {header[column] for column in table.named(*trained, "text", "title", "body", "name")}
+    for number, row in enumerate(rows):
+        if not any(row.get(key) is not None for key in keys):
+            raise table.error("has no `text`.", number)
+    return posts_in(table, None, moderator.headings, with_labels=False)
