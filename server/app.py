@@ -1,35 +1,31 @@
 """The HTTP application: every served job's routes and pages, behind one guard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import JSONResponse
 
 from ..errors import InputError, RunError
 from ..jobs.service import Service
 from .guard import Guard
+from .pages import page_endpoints
 
-_PAGE_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
-    "frame-ancestors 'none'"
-)
 _LONGEST_CAUSE = 300
 
 
 def build_app(services: Sequence[Service], token: str | None) -> FastAPI:
     # The interactive documentation would fetch its scripts from another site.
     app = FastAPI(title="qastack", version=version("qastack"), docs_url=None, redoc_url=None)
-    pages = {address: file for service in services for address, file in service.pages.items()}
+    pages = page_endpoints([page for service in services for page in service.pages])
     app.add_middleware(Guard, token=token, pages=pages)
     checks = [Depends(_refuse_stray_parameters)]
     for service in services:
         app.include_router(service.routes, dependencies=checks)
-    for address, file in pages.items():
-        app.add_api_route(address, _page(file), include_in_schema=False)
+    for address, endpoint in pages.items():
+        app.add_api_route(address, endpoint, include_in_schema=False)
 
     @app.get("/health", dependencies=checks)
     def health() -> dict[str, Any]:
@@ -60,10 +56,6 @@ async def _refuse_stray_parameters(request: Request) -> None:
         is_list = "list[" in str(known[name].field_info.annotation)
         if len(request.query_params.getlist(name)) > 1 and not is_list:
             raise InputError(f"the query parameter {name!r} is given more than once.")
-
-
-def _page(file: Path) -> Callable[[], FileResponse]:
-    return lambda: FileResponse(file, headers={"Content-Security-Policy": _PAGE_POLICY})
 
 
 def _refusal(cause: str, status: int) -> JSONResponse:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -15,8 +14,8 @@ from ...steps.work import Work
 from ..service import Body, Service, Text
 from .folder import SearchFolder
 from .index import Index
+from .pages import PAGES
 
-_PAGES = {"/": Path(__file__).with_name("page.html"), "/page.js": Path(__file__).with_name("page.js")}
 _NO_SUCH_QUESTION: dict[int | str, dict[str, Any]] = {404: {"description": "No such question"}}
 
 Id = Text | StrictInt
@@ -84,7 +83,7 @@ def is_trained(work: Work) -> bool:
 def served(work: Work, progress: Progress) -> Iterator[Service]:
     with Index(work.folder, progress=progress) as index:
         index.warm_up()
-        yield Service(_routes(index), f"{len(index):,} questions", lambda: {"questions": len(index)}, _PAGES)
+        yield Service(_routes(index), f"{len(index):,} questions", lambda: {"questions": len(index)}, PAGES)
 
 
 def _routes(index: Index) -> APIRouter:

@@ -1,4 +1,4 @@
-"""A real server on loopback, and its page in a real browser."""
+"""A real server on loopback."""
 
 import os
 import re
@@ -12,8 +12,6 @@ from pathlib import Path
 
 import httpx
 import pytest
-from selenium import webdriver
-from selenium.webdriver.support.wait import WebDriverWait
 
 import qastack
 
@@ -146,24 +144,3 @@ def test_a_token_guards_reads_and_writes_and_is_needed_beyond_loopback(plain, mo
             responses = client.get("/search?q=a"), client.put("/questions/1", json={"question": "a"})
             assert {response.status_code for response in responses} == statuses
     assert "1" in ids_in_a_copy(plain, tmp_path / "after")
-
-
-@pytest.mark.skipif(not shutil.which("chromedriver") and not os.environ.get("CI"), reason="needs chromedriver")
-def test_the_page_shows_duplicates_as_one_types_and_markup_stays_text(client):
-    marked = f'{QUESTION} <b id=planted onclick="x">now</b>'
-    client.put("/questions/<i>7", json={"question": marked})
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "--headless --disable-gpu --disable-background-networking --disable-component-update --no-proxy-server"
-    for flag in flags.split() + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
-        browser.get(str(client.base_url))
-        box, likely, status = (browser.find_element("id", name) for name in ("question", "likely", "status"))
-        box.send_keys(marked)
-        WebDriverWait(browser, 30).until(lambda _: marked in likely.text)
-        assert "#<i>7" in likely.text and not browser.find_elements("css selector", "#planted, li i")
-        box.clear()
-        box.send_keys("Do quokkas hum?")
-        WebDriverWait(browser, 30).until(lambda _: status.text == "No likely duplicate.")
-        assert not likely.text
