@@ -151,7 +151,10 @@ class _Replay:
 
     def finder(self, marks: list[Label]) -> Finder:
         collection = Collection([self.segment], np.empty(0, np.int64), key_pairs(marks))
-        weights, judge = ranking_weights(collection, self.progress), Judge(self.profile, None, marks)
+        weights, judge = (
+            ranking_weights(collection, self.profile.uses_bag, self.progress),
+            Judge(self.profile, None, marks),
+        )
         return Finder(self.profile, collection, Vocabulary.of([]), weights, judge, self._fetch)
 
     def _fetch(self, keys: Sequence[int]) -> dict[int, Question]:

@@ -17,10 +17,10 @@ from .spelling import Vocabulary
 Fetch = Callable[[Sequence[int]], dict[int, Question]]
 """The questions with some keys."""
 
-_FEWEST_JUDGED = 12
+_FEWEST_JUDGED = 16
 # A match for the words as they were typed comes before an equal one for the mended words.
 _MENDING_COST = 1.0
-_MODEL_WEIGHT = 0.5
+_MODEL_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)

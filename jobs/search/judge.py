@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ...features.pair.contrasts import guarded, tolerated_kinds
 from .profile import Profile
-from .question import RELATED, Label, Wording, whole_text
+from .question import LIKELY, RELATED, Label, Wording, whole_text
 from .segment import Closeness, Rows
 from .spelling import are_retyped
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Pair = tuple[Wording, Wording]
 
 SURE = 0.999
+# Keeps a rounded probability off 0.5.
+_MARGIN = 1e-3
 _RETYPED, _COPY_CLOSENESS = 0.95, 0.95
 _RELATED_MEANING, _RELATED_WORDS = 0.4, 0.4
 # A pair's lead is how far its cosine goes from the crowding towards 1. It is likely from _LEAST_LEAD on.
@@ -60,7 +62,7 @@ class Judge:
         related = np.flatnonzero(is_related)
         found = np.minimum(expit(self._logits(closeness)), RELATED / 2)
         own = [pairs[place] for place in related.tolist()]
-        estimates = self._predicted(own) if self._model else self._estimated(own, closeness.take(related))
+        estimates = (self._predicted if self._model else self._estimated)(own, closeness.take(related))
         found[related] = np.clip(self._guarded(estimates, own), RELATED, SURE)
         close = np.flatnonzero((closeness.words >= _COPY_CLOSENESS) | (closeness.meaning >= _COPY_CLOSENESS))
         found[[place for place in close.tolist() if _are_copies(pairs[place])]] = SURE
@@ -69,10 +71,18 @@ class Judge:
                 found[place] = SURE if duplicate else min(found[place], RELATED)
         return found
 
-    def _predicted(self, pairs: Sequence[Pair]) -> np.ndarray:
+    def _predicted(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
+        """The stored model chooses the side of 0.5. How far from it a pair lies depends on its closeness too.
+
+        Labelled pairs teach that some topics are all duplicates, which says little of which candidate is nearest.
+        """
         assert self._model
         own = [(self._profile.own_part(first), self._profile.own_part(second)) for first, second in pairs]
-        return self._model.predict(*_sides([_compared(pair) for pair in own])).astype(float)
+        predicted = self._model.predict(*_sides([_compared(pair) for pair in own])).astype(float)
+        side = np.where(predicted >= LIKELY, 1, -1)
+        both = logit(np.clip(predicted, 1 - SURE, SURE)) + _SLOPE * (_lead(closeness) - _LEAST_LEAD)
+        # Softplus: their mean where the two agree, and else a logit that is just on the model's side.
+        return expit(side * (np.logaddexp(0, side * both) / 2 + _MARGIN))
 
     def _estimated(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
         found = expit(self._logits(closeness))
@@ -108,10 +118,13 @@ class Judge:
         return guarded(probabilities, *_sides(titles), [*self._tolerated, "term"])
 
     def _logits(self, closeness: Closeness) -> np.ndarray:
-        crowding = np.clip(closeness.crowding, _USUAL_CROWDING, _MOST_CROWDING).astype(float)
-        lead = (closeness.meaning - crowding) / (1 - crowding) + _WORDS_WEIGHT * (closeness.words - 0.5)
         least = _LEAST_LEAD + _LEAD_PER_TENFOLD * np.log10(max(self._profile.size / _SMALL, 1))
-        return _SLOPE * (lead - least) + self._shift
+        return _SLOPE * (_lead(closeness) - least) + self._shift
+
+
+def _lead(closeness: Closeness) -> np.ndarray:
+    crowding = np.clip(closeness.crowding, _USUAL_CROWDING, _MOST_CROWDING).astype(float)
+    return (closeness.meaning - crowding) / (1 - crowding) + _WORDS_WEIGHT * (closeness.words - 0.5)
 
 
 def _are_copies(pair: Pair) -> bool:

@@ -159,7 +159,7 @@ class Mirror:
         if saved and still_hold(*saved[1]["learnt_from"]):
             self._weights_learnt_from = saved[1]["learnt_from"]
             return saved[0]["weights"]
-        weights = ranking_weights(collection, self._folder.progress)
+        weights = ranking_weights(collection, self._snapshot.profile.uses_bag, self._folder.progress)
         self._weights_learnt_from = current_fit, marks
         if self._folder.is_writable and not self._encoding.is_outdated():
             with suppress(RunError):

@@ -15,6 +15,8 @@ POOL = 100
 _PRIOR = {"meaning": (16, 4), "words": (6, 3), "crowding": (-8, 3), "age": (0, 0.4), "same_hour": (0, 1)}
 _USUAL_PRIOR = (0, 0.4)
 _WEIGHTS, _SPREADS = np.array([_PRIOR.get(name, _USUAL_PRIOR) for name in SIGNALS], float).T
+# The bag encoder has learnt how much each word tells.
+_WITH_BAG = {"words": 2, "crowding": -4}
 _AGE = SIGNALS.index("age")
 _MOST_MARKS = 2000
 _AGE_QUERIES, _AGE_RIVALS = 300, 200
@@ -22,8 +24,10 @@ _AGE_QUERIES, _AGE_RIVALS = 300, 200
 _AGE_SHARE = 0.8
 
 
-def ranking_weights(collection: Collection, progress: Progress) -> np.ndarray:
+def ranking_weights(collection: Collection, uses_bag: bool, progress: Progress) -> np.ndarray:
     weights = _WEIGHTS.copy()
+    for name, weight in _WITH_BAG.items() if uses_bag else ():
+        weights[SIGNALS.index(name)] = weight
     weights[_AGE] = _age_weight(collection)
     repeats = [row for row, members in collection.groups.items() if row != members[0]][-_MOST_MARKS:]
     lists, started = [], time.monotonic()
