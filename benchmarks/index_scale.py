@@ -2,7 +2,8 @@
 
 python benchmarks/index_scale.py DATA_FOLDER WORK_FOLDER
 
-The work folder's search has been trained, as by search_quality.py. Its index is left alone.
+The work folder's search has been trained, as by search_quality.py. Its index is left alone. No pretrained encoder
+is used.
 """
 
 import shutil
@@ -20,10 +21,10 @@ def main(data: Path, trained: Path) -> None:
     for command, share in (("index", 0.1), ("index", 1), ("dedupe", 0.01), ("dedupe", 0.1)):
         with TemporaryDirectory() as scratch:
             work, table, count = Path(scratch, "work"), Path(scratch, "questions.csv"), round(share * len(questions))
-            shutil.copytree(trained, work, ignore=shutil.ignore_patterns("cache", "index-*", "*.sqlite*"))
+            shutil.copytree(trained, work, ignore=shutil.ignore_patterns("cache", "index.*", "*.sqlite*"))
             questions[:count].to_csv(table)
             out = ["--out", Path(scratch, "clusters.csv")] if command == "dedupe" else []
-            timed(f"{command}, {count:,} questions", command, table, "--work", work, *out)
+            timed(f"{command}, {count:,} questions", command, table, "--work", work, "--encoder", "none", *out)
 
 
 if __name__ == "__main__":

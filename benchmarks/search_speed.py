@@ -1,4 +1,4 @@
-"""The server's latency for one client; then eight clients for a minute, with writes, and a SIGKILL.
+"""The server's latency for one client; then eight clients for 20 s, with writes, and a SIGKILL.
 
 python benchmarks/search_speed.py DATA_FOLDER WORK_FOLDER
 
@@ -9,7 +9,9 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -20,12 +22,23 @@ import psutil
 import qastack
 from qastack.data.sources import Sources
 
-CLIENTS, SECONDS = 8, 60
+CLIENTS, SECONDS = 8, 20
+COMMAND = Path(sys.executable).with_name("qastack")
 
 
-def latencies(address: str, questions: list[str]) -> np.ndarray:
+@contextmanager
+def serving(work: Path) -> Iterator[tuple[psutil.Popen, str]]:
+    """The server and its address. It ends by SIGKILL."""
+    server = psutil.Popen([COMMAND, "serve", "--work", work, "--port", "0"], stderr=subprocess.PIPE, text=True)
+    try:
+        yield server, next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+    finally:
+        server.kill()
+
+
+def latencies(address: str, searches: list[dict[str, str]]) -> np.ndarray:
     with httpx.Client(base_url=address, trust_env=False) as client:
-        found = [client.get("/search", params={"q": text}).raise_for_status().elapsed for text in questions]
+        found = [client.post("/search", json=search).raise_for_status().elapsed for search in searches]
     return np.percentile([1000 * taken.total_seconds() for taken in found], [50, 95, 99]).round(1)
 
 
@@ -49,13 +62,12 @@ def main(data: Path, work: Path) -> None:
     questions = (
         pd.read_csv(Sources.in_folder(data).tests[0]).dropna()["question1"].sample(5000, random_state=0).tolist()
     )
-    command, started = Path(sys.executable).with_name("qastack"), time.perf_counter()
-    subprocess.run([command, "search", "--work", work, questions[0]], check=True, capture_output=True)
+    started = time.perf_counter()
+    subprocess.run([COMMAND, "search", "--work", work, questions[0]], check=True, capture_output=True)
     print(f"qastack search: {time.perf_counter() - started:.1f} s")
-    server = psutil.Popen([command, "serve", "--work", work, "--port", "0"], stderr=subprocess.PIPE, text=True)
-    try:
-        address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
-        print("one client, ms at the 50th, 95th and 99th percentile:", latencies(address, questions[:1000]))
+    with serving(work) as (server, address):
+        alone = latencies(address, [{"q": text} for text in questions[:500]])
+        print("one client, ms at the 50th, 95th and 99th percentile:", alone)
         with ThreadPoolExecutor(CLIENTS) as pool:
             end = time.monotonic() + SECONDS
             clients = [pool.submit(busy_client, address, name, questions, end) for name in range(CLIENTS)]
@@ -63,8 +75,6 @@ def main(data: Path, work: Path) -> None:
                 time.sleep(SECONDS / 4)
                 memory = server.memory_info()
                 print(f"  {(memory.rss - memory.shared) / 1e6:.0f} MB of its own, {memory.shared / 1e6:.0f} MB mapped")
-    finally:
-        server.kill()
     written = {id: present for client in clients for id, present in client.result()[1].items()}
     with qastack.Index(work) as index:
         lost = sum(index.delete(id) != present for id, present in written.items())

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
+from .letters import unit
 from .pairs import components
 from .segment import Closeness, Segment
 
-SIGNALS = ("meaning", "words", "crowding", "age", "same_hour", "length", "length_gap", "group", "is_repeat")
+SIGNALS = ("meaning", "words", "crowding", "age", "detail", "same_hour", "length", "length_gap", "group", "is_repeat")
 """What a candidate is ranked by. Only marks give a weight to those after `age`."""
 _DAY, _HOUR = 86_400, 3600
 # A duplicate is about as likely on any of the first few days.
@@ -85,6 +87,7 @@ class Collection:
                 words[rows],
                 self._crowding[rows],
                 age_of(seconds),
+                _detail(self.take(rows).unit_vectors(), query.unit_vectors()[0], scores[rows]),
                 np.exp(-seconds / _HOUR),
                 lengths,
                 np.abs(lengths - np.log1p(query.lengths[0])) * (query.lengths[0] > 0),
@@ -113,6 +116,14 @@ class Collection:
                 members = members[allowed[members]]
                 others[place], is_repeat[place] = len(members) - 1, members[0] != row
         return np.log1p(others), is_repeat
+
+
+def _detail(vectors: np.ndarray, query: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each candidate's cosine with the query, once the topic that the best candidates share is taken from both."""
+    if not len(scores):
+        return scores
+    topic = softmax(scores / 2) @ vectors
+    return unit(vectors - topic) @ unit((query - topic)[None])[0]
 
 
 def age_of(seconds: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
+from ...features.pair.applying import with_plain_cases
 from ...features.pair.contrasts import guarded, tolerated_kinds
 from .profile import Profile
 from .question import LIKELY, RELATED, Label, Wording, whole_text
@@ -65,7 +66,7 @@ class Judge:
         estimates = (self._predicted if self._model else self._estimated)(own, closeness.take(related))
         found[related] = np.clip(self._guarded(estimates, own), RELATED, SURE)
         close = np.flatnonzero((closeness.words >= _COPY_CLOSENESS) | (closeness.meaning >= _COPY_CLOSENESS))
-        found[[place for place in close.tolist() if _are_copies(pairs[place])]] = SURE
+        found[close[_are_copies([pairs[place] for place in close.tolist()])]] = SURE
         for place, pair in enumerate(pairs if self._known else ()):
             if (duplicate := self._known.get(frozenset(pair))) is not None:
                 found[place] = SURE if duplicate else min(found[place], RELATED)
@@ -127,9 +128,10 @@ def _lead(closeness: Closeness) -> np.ndarray:
     return (closeness.meaning - crowding) / (1 - crowding) + _WORDS_WEIGHT * (closeness.words - 0.5)
 
 
-def _are_copies(pair: Pair) -> bool:
-    first, second = (" ".join(whole_text(wording).lower().split()).rstrip("?. ") for wording in pair)
-    return first == second
+def _are_copies(pairs: Sequence[Pair]) -> np.ndarray:
+    """By the same rule as `predict`."""
+    texts = _sides([(whole_text(first), whole_text(second)) for first, second in pairs])
+    return with_plain_cases(np.zeros(len(pairs)), *texts) >= LIKELY if pairs else np.zeros(0, bool)
 
 
 def _compared(pair: Pair) -> tuple[str, str]:

@@ -12,7 +12,15 @@ from .collection import SIGNALS, Collection, age_of
 POOL = 100
 """How many candidates are ranked by all signals."""
 # For each signal: its weight where nothing is marked, and how far marks may be expected to move that weight.
-_PRIOR = {"meaning": (16, 4), "words": (6, 3), "crowding": (-8, 3), "age": (0, 0.4), "same_hour": (0, 1)}
+_PRIOR = {
+    "meaning": (16, 4),
+    "words": (6, 3),
+    "crowding": (-8, 3),
+    "age": (0, 0.4),
+    "same_hour": (0, 1.5),
+    "detail": (0, 2),
+    "group": (0, 0.7),
+}
 _USUAL_PRIOR = (0, 0.4)
 _WEIGHTS, _SPREADS = np.array([_PRIOR.get(name, _USUAL_PRIOR) for name in SIGNALS], float).T
 # The bag encoder has learnt how much each word tells.
