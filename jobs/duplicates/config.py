@@ -94,6 +94,12 @@ class PairConfig(Config):
         bare = self.model_copy(update={"own": Own(features=self.own.features), "hide_drift": False})
         return bare.leaving_out(teammates)
 
+    def without_graph(self) -> Self:
+        """For mined negatives, which a graph of the pairs would give away."""
+        bare = self.model_copy()
+        bare._families = {name: family for name, family in self.families.items() if family.reads == "text"}
+        return bare
+
     def with_folds(self, count: int) -> Self:
         """For the user's own folds. A model that merges folds gets the next number that divides them."""
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyarrow.parquet as pq
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from ...errors import InputError
@@ -19,7 +20,9 @@ def assign(call: Call, folds: int | None, by_group: bool = False) -> dict[str, A
     """Without `folds`, the user's own column names them."""
     if folds is None:
         return own_folds.adopt(call)
-    return own_folds.by_group(call, folds) if by_group else _like_the_test_pairs(call, folds)
+    # A table with mined negatives has groups although the user named none.
+    has_groups = by_group or bool(pq.read_schema(call.inputs["units"]).names)
+    return own_folds.by_group(call, folds) if has_groups else _like_the_test_pairs(call, folds)
 
 
 def _like_the_test_pairs(call: Call, folds: int) -> dict[str, Any]:

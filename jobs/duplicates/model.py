@@ -12,13 +12,13 @@ from joblib import cpu_count
 from ...data.fields import Field, FieldHeadings, texts_as_fields
 from ...data.texts import as_texts
 from ...errors import InputError
-from ...features.pair.applying import with_plain_cases
 from ...features.pair.rows import text_pairs
 from ...stacking.stored_stack import StoredStack, shelf_of
 from ...steps.shelf import Shelf
 from ...steps.threads import in_chunks
 from ...steps.work import Work
 from .explaining import Explanation, explanations
+from .guard import overruled
 from .results import Threshold
 from .task import TASK
 
@@ -37,6 +37,8 @@ class Model:
         self.cv_log_loss: float = description["cv_log_loss"]
         self.thresholds = [Threshold(**found) for found in description["thresholds"]]
         self._field_headings: list[FieldHeadings] = description.get("field_headings", [])
+        self.tolerated: list[str] | None = description.get("tolerated")
+        """The kinds of contrast that the training labels treat as duplicates. `predict` holds the others apart."""
 
     def predict(self, first: Iterable[str], second: Iterable[str], fields: Sequence[Field] = ()) -> np.ndarray:
         """The probability that each text of `first` duplicates its partner in `second`.
@@ -61,7 +63,7 @@ class Model:
 
     def _predict(self, left: pa.Array, right: pa.Array, fields: list[Field]) -> np.ndarray:
         pairs = text_pairs(left, right, self._stack.files, fields)
-        return with_plain_cases(self._stack.predict(pairs)[:, 0], left, right)
+        return overruled(self._stack.predict(pairs)[:, 0], left, right, self.tolerated)
 
     def _explain(self, left: pa.Array, right: pa.Array, fields: list[Field]) -> list[Explanation]:
         return explanations(self._stack, left, right, fields, self._predict(left, right, fields))

@@ -21,12 +21,26 @@ from .prior import chosen_prior
 TEXT_ONLY = "text_only"
 # A test table of more than so many times the training rows may be padded with pairs that are never scored.
 _PADDED = 3
+_DESCRIBED = ("thresholds", "tolerated")
 
 
 class PairPlan(Plan[PairConfig]):
     def __post_init__(self) -> None:
         self.config = self.config.with_folds(self.data.fold_count)
+        if self.mined_rows:
+            self.config = self.config.without_graph()
         super().__post_init__()
+
+    @property
+    def mined_rows(self) -> int:
+        """How many of the training rows are negatives that the run mined."""
+        return self.data.facts.get("mined_rows", 0)
+
+    @property
+    def text_only(self) -> ModelScore:
+        """The stored model's scores, as `predict` applies it."""
+        score = ModelScore.of(replace(self.stored[-1], step=self.thresholds), self.cache)
+        return replace(score, scores={key: value for key, value in score.scores.items() if key not in _DESCRIBED})
 
     def fitted(self, name: str, model: ModelSettings, layer: int) -> Fitted:
         if not isinstance(model, Predictions):
@@ -73,13 +87,13 @@ class PairPlan(Plan[PairConfig]):
             "field_headings": self.data.facts["field_headings"],
             "seed": self.config.seed,
             "search_encoder": self.config.pretrained.search,
-            "cv_log_loss": self.cache.facts(top)["cv_log_loss"],
-            "thresholds": self.cache.facts(self.thresholds)["thresholds"],
+            "cv_log_loss": self.text_only.cv_log_loss,
+            **{key: self.cache.facts(self.thresholds)[key] for key in _DESCRIBED},
         }
         return description, {"training:predictions": top.output()}
 
     def conclude(self, scores: dict[str, Any], progress: Progress) -> Path | None:
-        text_only = ModelScore.of(self.stored[-1], self.cache).figures()
+        text_only = self.text_only.figures()
         scores[TEXT_ONLY] = text_only | self.cache.facts(self.thresholds)
         # Without a test file, new pairs will go to the stored model, so its score is the one to expect.
         if not self.data.test_rows:
@@ -107,8 +121,11 @@ class PairPlan(Plan[PairConfig]):
 
     @cached_property
     def thresholds(self) -> Step:
-        inputs = {"labels": self.data.parts["labels"], "predictions": self.stored[-1].step.output()}
-        return Step("data/thresholds", "jobs.duplicates.thresholds:choose", inputs, outputs=())
+        inputs = {part: self.data.parts[part] for part in ("texts", "rows", "labels", "folds")}
+        inputs["predictions"] = self.stored[-1].step.output()
+        settings = {"objective": self.task.objective, "mined_rows": self.mined_rows}
+        cost = self.data.train_rows * self.data.length * 5e-5
+        return Step("data/thresholds", "jobs.duplicates.guard:describe", inputs, settings, cost=cost)
 
     @cached_property
     def submission(self) -> Step | None:

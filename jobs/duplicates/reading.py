@@ -15,6 +15,7 @@ from ...features.pair.codes import codes_in
 from ...stacking.parts import describe_texts, write_part, write_rows
 from ...steps.row_tables import Columns
 from ...steps.step import Call
+from .mining import FOLD_UNIT, with_mined_negatives
 
 # Where fewer texts hold a code, the family `codes` is not worth its time.
 _SHARE_WITH_CODES = 0.1
@@ -23,6 +24,9 @@ _SHARE_WITH_CODES = 0.1
 def read(call: Call, names: list[str], columns: str | None, numbers: list[str], units: str | None) -> dict[str, Any]:
     tests = tuple(call.inputs_under("test").values())
     dataset = read_dataset(Sources(call.inputs["train"], tests, call.inputs.get("ids")), columns, numbers, units)
+    given_rows = len(dataset.labels)
+    if dataset.labels.all():
+        dataset, units = with_mined_negatives(dataset), units or FOLD_UNIT
     pairs, rows = dataset.pairs, len(dataset.labels)
     blank = pc.equal(pairs.texts, "")
     write_part(call, "texts", {"text": pairs.texts})
@@ -47,6 +51,7 @@ def read(call: Call, names: list[str], columns: str | None, numbers: list[str], 
         "understood": dataset.understood,
         "test_columns": dataset.test_columns,
         "train_rows": rows,
+        "mined_rows": rows - given_rows,
         "test_rows": len(dataset.test_ids),
     }
 

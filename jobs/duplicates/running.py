@@ -10,7 +10,7 @@ from ...data.flags import as_flag
 from ...errors import InputError
 from ...stacking import run as engine
 from ...stacking.request import Request, check_plugins_named
-from ...stacking.results import ModelScore, Outcome
+from ...stacking.results import Outcome
 from ...steps.destination import check_submission_destination
 from ...steps.progress import Progress
 from ...steps.runner import Runner
@@ -45,7 +45,8 @@ def run(
 ) -> Result:
     """Fit four layers of models on labelled pairs, and write a submission.
 
-    The training table has two text columns and a 0/1 label. The test table has the two texts.
+    The training table has two text columns and a 0/1 label. If it holds only duplicates, pairs
+    that are not are mined from its texts. The test table has the two texts.
     Every step is cached in the work folder. The same command again resumes a run, and after a
     change to a setting it redoes only what the change touches.
 
@@ -109,7 +110,7 @@ def run(
 
 def _whole_result(outcome: Outcome) -> Result:
     plan = cast(PairPlan, outcome.plan)
-    text_only = ModelScore.of(plan.stored[-1], plan.cache)
+    text_only = plan.text_only
     headline = outcome.models[-1] if plan.data.test_rows else text_only
     return Result(
         **vars(outcome),

@@ -21,8 +21,7 @@ _MOST_OTHER_TERMS = 4
 _LONGEST_NAME = 3
 _EDITIONS = set(vocabulary.EDITIONS.split())
 _PARTICLES = dict(pair.split("/")[::step] for pair in vocabulary.OPPOSITE_PARTICLES.split() for step in (1, -1))
-# Fillers that change by themselves when a word is negated or replaced.
-_SLIGHT = {*["a", "an", "the", "do", "does", "did", "can", "will", "is", "are", "was", "were", "has", "have", "should", "with", "on", "off", ".", ",", "?", "!", "-", "'", '"']}
+_SLIGHT = set(vocabulary.SLIGHT_FILLERS.split())
 _SENTENCE_ENDS = ("", ".", "?", "!", ":")
 
 

@@ -13,7 +13,8 @@ shall should will would able what which who whom whose when where why how whethe
 also just only even still yet ever already really very quite too actually exactly basically currently now there here
 please pls plz hi hello hey dear thanks thank regards kindly help anymore again such while though all each every own
 of in on at by for to from with about into onto over under up down out off through via per than within upon during
-and or vs versus between & instead_of rather_than or_not why_not if_not if_no or_no not_only no_matter no_idea not_sure as_well
+and or vs versus between & instead_of rather_than or_not why_not if_not if_no or_no not_only
+no_matter no_idea not_sure as_well
 get gets got getting go goes going make makes making take takes use using used way ways method methods possible want
 wants wanted need needs like try trying know tell let keep keeps seem seems thing things tips steps
 der das den dem des ein eine einen einem einer ich du er sie es wir mein meine meinen meinem meiner ist sind wird
@@ -30,6 +31,9 @@ het een ik mijn hoe kan naar van voor
 们 們 这 這 那 请 請 问 問 能 可 以 会 會 要 想 该 該 和 与 與 跟 或 从 從 到 比 把 被
 给 給 为 為 啥 咋 谁 誰 里 裡 儿 都 就 还 還 也 很 才 求 办 辦 做 用 方 法 私
 """
+
+# Fillers that change by themselves when a word is negated or replaced.
+SLIGHT_FILLERS = "a an the do does did can will is are was were has have should with on off . , ? ! - ' \""
 
 NEGATIONS = """
 not no never none nothing nobody nowhere neither without non cannot unable no_longer fail_to fails_to failed_to
