@@ -47,6 +47,7 @@ def test_a_stored_model_gives_what_the_run_predicted(small_stack, sample, learne
     model = qastack.Model()
     assert [stored.name for stored in model._stack.models] == ["layer1/alone", "text_only"]
     model._stack.models.pop()
+    model.tolerated = None
     expected = next(found for found in result.models if found.name == "alone").test_predictions()
     np.testing.assert_allclose(model.predict(sample.test["question1"], sample.test["question2"]), expected, atol=2e-6)
 
@@ -131,6 +132,7 @@ def test_a_run_reads_past_shared_openings_as_its_stored_model_does(small_stack, 
     alone = qastack.run(table[:380], table[380:], config=small_stack).models[2]
     model = qastack.Model()
     model._stack.models.pop()
+    model.tolerated = None
     rows = text_pairs(*(pa.array(table[side][380:]) for side in ("question1", "question2")), {})
     assert alone.cv_auc > 0.7
     np.testing.assert_allclose(model._stack.predict(rows)[:, 0], alone.test_predictions(), atol=2e-6)

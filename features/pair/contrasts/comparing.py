@@ -64,13 +64,14 @@ def _kinds(difference: Difference | None) -> int:
         kinds |= Contrast.NUMBER.value
     if _differ_in(Role.SYMBOL, first, second, is_bare):
         kinds |= Contrast.SYMBOL.value
-    if swaps_names or _adds_edition(first, second) or _adds_edition(second, first):
+    adds_edition = _adds_edition(first, second) or _adds_edition(second, first)
+    if swaps_names or adds_edition:
         kinds |= Contrast.NAME.value
     elif swaps_terms:
         kinds |= Contrast.TERM.value
     if is_reversed(first, second):
         kinds |= Contrast.DIRECTION.value
-    if kinds and _is_reworded(difference, 0 if kinds & Contrast.TERM.value else other_terms):
+    if kinds and _is_reworded(difference, 0 if adds_edition or kinds & Contrast.TERM.value else other_terms):
         kinds |= Contrast.REWORDED.value
     return kinds
 

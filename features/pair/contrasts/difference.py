@@ -51,6 +51,8 @@ class Difference:
 
 def difference_of(first: list[Word], second: list[Word]) -> Difference | None:
     """None if the texts are no near copies."""
+    if not (first and second):
+        return None
     first_keys, second_keys = [word.key for word in first], [word.key for word in second]
     start = shared_start(first_keys, second_keys)
     end = shared_start(first_keys[start:][::-1], second_keys[start:][::-1])

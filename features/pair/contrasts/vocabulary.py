@@ -33,7 +33,10 @@ het een ik mijn hoe kan naar van voor
 """
 
 # Fillers that change by themselves when a word is negated or replaced.
-SLIGHT_FILLERS = "a an the do does did can will is are was were has have should with on off . , ? ! - ' \""
+SLIGHT_FILLERS = """
+a an the do does did can will is are was were has have should with on off in out up down . , ? ! - ' " 。 、
+す る く か し い き ま
+"""
 
 NEGATIONS = """
 not no never none nothing nobody nowhere neither without non cannot unable no_longer fail_to fails_to failed_to

@@ -81,6 +81,8 @@ def words_of(text: str) -> list[Word]:
 
 def _append_in_context(words: list[Word], word: Word) -> None:
     """Appends a word whose meaning may depend on the last of `words`."""
+    if word.role is Role.NUMBER and [near.spelling for near in words[-2:]] in (["hundred", "and"], ["thousand", "and"]):
+        words.pop()
     last = words[-1]
     follows_number = last.role is Role.NUMBER
     is_mid_sentence = last.spelling.isalnum()
