@@ -14,6 +14,7 @@ import qastack
 from qastack.data.pairs import Pairs
 from qastack.errors import InputError
 from qastack.features.pair.negatives import duplicate_sets, mine_negatives
+from qastack.stacking.stored_stack import StoredStack
 from qastack.steps.row_tables import read_column
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -32,14 +33,14 @@ CHAINS = pd.DataFrame(
 )
 
 
-def test_predict_holds_contrasts_apart_unless_the_model_was_stored_without_a_guard(work, sample):
-    asked = sample.test["question1"][:20]
-    first, second = asked + " in C", asked + " in C#"
-    assert qastack.Model(work).predict(first, second).max() < 0.5
+def test_predict_holds_contrasts_apart_unless_the_model_was_stored_without_a_guard(work, monkeypatch):
+    monkeypatch.setattr(StoredStack, "predict", lambda stack, pairs: np.full((2, 1), 0.9, np.float32))
+    first, second = ["Is it safe?", "How do I fix it?"], ["Is it not safe?", "How can I repair it?"]
+    assert (qastack.Model(work).predict(first, second) > 0.5).tolist() == [False, True]
     manifest = json.loads((work / "model/manifest.json").read_text())
     del manifest["tolerated"]
     (work / "model/manifest.json").write_text(json.dumps(manifest))
-    assert qastack.Model(work).predict(first, second).max() > 0.5
+    assert qastack.Model(work).predict(first, second) == pytest.approx([0.9, 0.9])
 
 
 def test_the_printed_score_is_that_of_the_guarded_model_and_labels_can_lift_the_guard(small_stack, sample):
