@@ -21,4 +21,5 @@ def test_the_wheel_holds_all_the_source_under_one_name_and_no_users_data(tmp_pat
         if path.suffix in (".py", ".toml", ".html", ".js", ".css")
     ]
     files += [*ROOT.glob("*.py"), *ROOT.glob("*.pyi"), *ROOT.glob("data/sample/*.csv")]
+    files += ROOT.glob("jobs/*/sample/*.csv")
     assert held == {f"qastack/{path.relative_to(ROOT)}" for path in files}
