@@ -11,6 +11,14 @@ from .strict import Strict
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
+class Gate(Strict):
+    """A small network in front of a costly model, which answers for the rows of which it is sure."""
+
+    rows: PositiveInt
+    """About this many of a fold's training rows, those most in doubt, pass on to the model."""
+    inputs: list[str] = Field(default_factory=lambda: ["text", "bags"], min_length=1)
+
+
 class ModelSettings(Strict):
     """The keys that every model has. A subclass's own keys go to its learner."""
 
@@ -20,6 +28,7 @@ class ModelSettings(Strict):
     seed: int = 0
     worth: PositiveFloat | None = None
     stands_in_for: str | None = None
+    gate: Gate | None = None
 
     code: ClassVar[str]
     forms: ClassVar[tuple[str, ...]] = ("dense",)
@@ -29,11 +38,20 @@ class ModelSettings(Strict):
     """About how many thousandths of log loss the first such model saves. A time limit chooses by it."""
 
     def learner_settings(self) -> dict[str, Any]:
-        return self.model_dump(exclude=set(ModelSettings.model_fields))
+        own = self.model_dump(exclude=set(ModelSettings.model_fields))
+        if self.gate is None:
+            return own
+        return own | {"gate": {"rows": self.gate.rows, "settings": GATE_MODEL.learner_settings()}}
+
+    @property
+    def all_inputs(self) -> list[str]:
+        """With those of its gate."""
+        return [*self.inputs, *(self.gate.inputs if self.gate else ())]
 
     def misfit(self, forms: dict[str, str], folds: int, reads_per_fold: bool) -> str | None:
         """What keeps it from reading families of these forms, in a run with this many folds."""
-        if unfit := [name for name, form in forms.items() if form not in self.forms]:
+        readable = {*self.forms, *(GATE_MODEL.forms if self.gate else ())}
+        if unfit := [name for name, form in forms.items() if form not in readable]:
             return f"{self.learner} cannot read '{unfit[0]}'"
         if "texts" in self.forms and "sequences" not in forms:
             return f"{self.learner} needs 'sequences' among its inputs"
@@ -164,6 +182,9 @@ class MLP(ModelSettings):
     def microseconds(self, columns: int, bags: float) -> tuple[float, float]:
         cycle = 1 + self.units * (columns * 0.0001 + 0.055 * bags)
         return 2 + self.cycles * cycle, 1 + self.cycles * cycle / 3
+
+
+GATE_MODEL = MLP(learner="mlp", inputs=["text"], units=32, cycles=2, bag_rows=3)
 
 
 class Estimator(ModelSettings):

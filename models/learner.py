@@ -26,9 +26,15 @@ class Batch:
     """In training, each row's inner fold. Rows that must not be parted share one."""
     groups: np.ndarray | None = None
     """In training, where rows are ranked against each other, each row's list."""
+    offsets: np.ndarray | None = None
+    """Behind a gate, the gate's logits. A network learns what to add to them."""
 
     def __len__(self) -> int:
         return len(self.dense)
+
+    def take(self, rows: np.ndarray) -> "Batch":
+        arrays = {name: part[rows] for name, part in vars(self).items() if name != "texts" and part is not None}
+        return Batch(**arrays, texts={name: texts.take(rows) for name, texts in self.texts.items()})
 
 
 @dataclass(frozen=True)

@@ -68,10 +68,11 @@ class Config(Strict):
 
     def families_of(self, model: ModelSettings) -> dict[str, Family]:
         """The model's inputs with each group spelt out, in the task's order."""
+        inputs = model.all_inputs
         return {
             name: family
             for name, family in self._families.items()
-            if name in model.inputs or (name in self.features and not set(family.groups).isdisjoint(model.inputs))
+            if name in inputs or (name in self.features and not set(family.groups).isdisjoint(inputs))
         }
 
     def reads(self, model: ModelSettings) -> set[str]:
@@ -152,12 +153,14 @@ class Config(Strict):
     def _problem_with(self, model: ModelSettings, layer: int) -> str | None:
         groups = [name for name in GROUPS if any(name in family.groups for family in self._families.values())]
         known = [*groups, LAYER_1, *self._families, *self.own_families]
-        if strangers := [name for name in model.inputs if name not in known]:
+        if strangers := [name for name in model.all_inputs if name not in known]:
             return unknown("input", strangers[0], known)
         families = self.families_of(model)
         if layer == 1 and (LAYER_1 in model.inputs or any(family.weighted for family in families.values())):
             return "layer 1's predictions and the weighted graph are for layer 2 only"
         if not self.reads(model) and LAYER_1 not in model.inputs:
             return "its inputs cover none of the families in `features`"
+        if model.gate and all(family.form == "texts" for family in families.values()):
+            return "its gate's inputs cover none of the families in `features`"
         forms = {name: family.form for name, family in families.items()}
         return model.misfit(forms, self.folds, any(family.per_fold for family in families.values()))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save
 
-from ..models.building import fitted_learner
+from ..models.building import Recipe
 from ..models.learner import Context, Explained
 from ..steps.code import load
 from ..steps.row_tables import read_column
@@ -29,7 +29,7 @@ def fit_fold(
 
     context = Context(call.seed, call.threads, call.inputs_under("file"), call.progress, width)
     training = replace(inputs.train(fold, ~hidden), slices=slices, groups=groups)
-    model = fitted_learner(load(learner), context, settings, training, labels)
+    model = Recipe(load(learner), context, settings).fitted(training, labels)
     del training  # It is as large as all else in this step together.
     if "safetensors" in call.outputs:
         state = {name: np.ascontiguousarray(array) for name, array in model.state().items()}

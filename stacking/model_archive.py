@@ -57,9 +57,13 @@ def _needed_files(task: Task, shelf: Shelf) -> list[str]:
 
 
 def _shrinker(name: str, models: list[Mapping[str, Any]]) -> Callable[[State], State] | None:
-    if name.startswith(tuple(f"model:{model['name']}:" for model in models if model["learner"] == "mlp")):
+    if name.startswith(tuple(f"model:{model['name']}:" for model in models if _has_mlp(model))):
         return _with_coarse_bags
     return _with_coarse_words if name.startswith("family:") else None
+
+
+def _has_mlp(model: Mapping[str, Any]) -> bool:
+    return model["learner"] == "mlp" or "gate" in model["settings"]
 
 
 def _with_coarse_bags(state: State) -> State:

@@ -14,7 +14,9 @@ def project(call: Call, networks: dict[str, dict[str, Any]]) -> dict[str, Any]:
     projections = {}
     for name, network in networks.items():
         held_out = table.train_rows // network["folds"]
-        given = texts, table.train_rows - held_out, held_out + table.test_rows, network["settings"]
+        fitted, predicted, settings = table.train_rows - held_out, held_out + table.test_rows, dict(network["settings"])
+        passed = min(1, settings.pop("gate", {"rows": fitted})["rows"] / fitted)
+        given = texts, round(passed * fitted), round(passed * predicted), settings
         if network["learner"] == "cross_encoder":
             projections[name] = vars(project_cross_encoder(*given, call.inputs["pretrained"]))
         else:

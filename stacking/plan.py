@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from ..configs.learners import Estimator, ModelSettings, Network
+from ..configs.learners import GATE_MODEL, Estimator, ModelSettings, Network
 from ..configs.own import split_plugin
 from ..configs.strict import unknown
 from ..errors import InputError
@@ -157,6 +157,11 @@ class Plan(Generic[Settings]):
         seconds = rows.width * model.seconds(fit_rows, rows.count - fit_rows, columns, bags)
         if projection := self.projections.get(place):
             seconds = projection["fit_seconds"] + projection["predict_seconds"]
+        elif model.gate:
+            seconds *= min(1, model.gate.rows / fit_rows)
+        if model.gate:
+            # Each inner fold's gate is fitted on the other two, and predicts every row outside the training rows.
+            seconds += 3 * GATE_MODEL.seconds(fit_rows * 2 / 3, rows.count - fit_rows * 2 / 3, columns, bags)
         return ModelPlan(
             name,
             model.learner,

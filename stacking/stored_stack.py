@@ -15,7 +15,7 @@ from ..data.limits import check_size
 from ..errors import InputError
 from ..features.core.columns import as_stored
 from ..features.family import Family
-from ..models.building import restored_learner
+from ..models.building import Recipe
 from ..models.learner import Batch, Context
 from ..steps.code import load
 from ..steps.files import digest
@@ -36,9 +36,9 @@ class StoredModel:
         self.predictions: list[str] = entry["predictions"]
         self.columns: dict[str, list[str]] = entry["columns"]
         with quietly():
-            learner = load(code)
+            recipe = Recipe(load(code), context, entry["settings"])
         states = (load_file(shelf.path(f"model:{self.name}:{fold}")) for fold in shelf.names(f"model:{self.name}:"))
-        self._folds = [restored_learner(learner, context, entry["settings"], state) for state in states]
+        self._folds = [recipe.restored(state) for state in states]
 
     def batch(self, features: Mapping[str, Columns], below: Mapping[str, np.ndarray]) -> Batch:
         """Columns are taken by name, so a family may gain some after the model was fitted."""

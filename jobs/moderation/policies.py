@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors.numpy import load_file, save
 
-from ...models.building import fitted_learner, restored_learner
+from ...models.building import Recipe
 from ...models.learner import Context, nested, under
 from ...models.weighted_bags import WeightedBags
 from ...steps.step import Call
@@ -26,7 +26,7 @@ def fit(call: Call, names: list[str]) -> None:
     batch, state = term_batch(breaches), {}
     breaks = np.array([breaches[POLICY + name].to_numpy() for name in names], np.int8)
     for number, labels in enumerate(breaks):
-        state |= nested(str(number), fitted_learner(WeightedBags, Context(), QUICK_SETTINGS, batch, labels).state())
+        state |= nested(str(number), Recipe(WeightedBags, Context(), QUICK_SETTINGS).fitted(batch, labels).state())
     call.output.write_bytes(save(state | {"are_exclusive": np.array([np.all(breaks.sum(axis=0) == 1)])}))
 
 
@@ -35,7 +35,7 @@ class Policies:
         state, self.names = load_file(path), names
         self._are_exclusive = state["are_exclusive"][0]
         self._models = [
-            restored_learner(WeightedBags, Context(), QUICK_SETTINGS, under(str(number), state))
+            Recipe(WeightedBags, Context(), QUICK_SETTINGS).restored(under(str(number), state))
             for number in range(len(names))
         ]
 

@@ -48,19 +48,21 @@ class KerasNetwork:
     def _compile_step(self) -> None:
         optimizer = _Adam(self._layer.trainable_variables)
 
-        def step(inputs: Inputs, targets: Tensor, shares: Tensor, rate: Tensor, number: Tensor) -> None:
+        def step(
+            inputs: Inputs, offsets: Tensor, targets: Tensor, shares: Tensor, rate: Tensor, number: Tensor
+        ) -> None:
             def loss() -> Tensor:
-                return ops.sum(shares * _log_losses(self._layer(inputs), targets))
+                return ops.sum(shares * _log_losses(self._layer(inputs) + offsets, targets))
 
             optimizer.apply(gradients(loss, optimizer.variables), rate, number)
 
         self._step = compiled(step, self._xla)
 
-    def learn(self, inputs: Inputs, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
+    def learn(self, inputs: Inputs, offsets: np.ndarray, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
         if not self._steps:
             self._compile_step()
         self._steps += 1
-        self._step(inputs, targets, shares, np.array(rate, np.float32), np.array(self._steps, np.float32))
+        self._step(inputs, offsets, targets, shares, np.array(rate, np.float32), np.array(self._steps, np.float32))
 
     def finish(self) -> None:
         if self._steps:

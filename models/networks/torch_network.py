@@ -11,6 +11,7 @@ from ...features.neural.torch_model import TorchModel, torch
 from ...features.neural.wordpieces import SHARED_GAIN
 from ..learner import State
 from . import plan
+from .training import Inputs
 
 
 class TorchNetwork:
@@ -50,13 +51,14 @@ class TorchNetwork:
         dense = self._model.on_device(inputs["dense"][: len(starts)]).float()
         return self._parts.head(torch.cat([starts, dense], dim=1))
 
-    def learn(self, inputs: Mapping[str, np.ndarray], targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
+    def learn(self, inputs: Inputs, offsets: np.ndarray, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
         weights = list(self._trained.values())
         if self._optimizer is None:
             self._optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.99), weight_decay=plan.WEIGHT_DECAY, fused=True)
             self._parts.train()
         with self._seeded():
             logits = self._logits(inputs)
+        logits = logits + self._model.on_device(offsets[: len(logits)])
         wanted, row_shares = (self._model.on_device(array[: len(logits)]) for array in (targets, shares))
         if logits.shape[1] == 1:
             losses = torch.nn.functional.binary_cross_entropy_with_logits(logits[:, 0], wanted, reduction="none")

@@ -37,8 +37,8 @@ class TokenRows:
 class Network(Protocol):
     """A network in one library. It reads what its learner lays out, and each slot's `dense` features."""
 
-    def learn(self, inputs: Inputs, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
-        """One step of AdamW on the sum of each slot's log loss times its share."""
+    def learn(self, inputs: Inputs, offsets: np.ndarray, targets: np.ndarray, shares: np.ndarray, rate: float) -> None:
+        """One step of AdamW on the sum of each slot's log loss times its share. `offsets` are added to the logits."""
 
     def finish(self) -> None:
         """From here on it only predicts."""
@@ -91,6 +91,9 @@ class NetworkLearner(ABC):
     def _encoded(self, batch: Batch) -> Sequences:
         return self.encode(pa.concat_arrays(side_by_side(batch.texts, self.form, self.sides)))
 
+    def _offsets(self, batch: Batch) -> np.ndarray:
+        return np.zeros((len(batch), self.context.width), np.float32) if batch.offsets is None else batch.offsets
+
     def _inputs(self, tile: Tile, tokens: TokenRows, dense: np.ndarray, swapped: np.ndarray) -> Inputs:
         rows = np.maximum(tile.rows.ravel(), 0)
         sides = [side.cut(tile.width) for side in tokens.sides(rows, swapped[rows])]
@@ -117,13 +120,13 @@ class NetworkLearner(ABC):
         steps = self._schedule(tokens.widths, rng)
         # Every row weighs the same, however full its tile.
         share = np.float32(1 / np.mean([(tile.rows != EMPTY).sum() for tile, _ in steps]))
-        targets = labels.astype(np.float32)
+        offsets, targets = self._offsets(batch), labels.astype(np.float32)
         for number, (tile, swapped) in enumerate(steps):
             done = (number + 0.5) / len(steps)
             rate = self.learning_rate * plan.rate_share(done)
             rows = tile.rows.ravel()
             inputs = self._inputs(tile, tokens, batch.dense, swapped)
-            self._network.learn(inputs, targets[rows], (rows != EMPTY) * share, rate)
+            self._network.learn(inputs, offsets[rows], targets[rows], (rows != EMPTY) * share, rate)
             if number % 4 == 0:
                 self.context.progress(done)
         self._network.finish()
@@ -149,4 +152,4 @@ class NetworkLearner(ABC):
             rows = tile.rows.ravel()
             used = np.flatnonzero(rows != EMPTY)
             logits[rows[used]] = self._network.logits(self._inputs(tile, tokens, batch.dense, unswapped))[used]
-        return probabilities(logits)
+        return probabilities(logits + self._offsets(batch))

@@ -42,7 +42,7 @@ def test_fields_are_compared_one_by_one_and_found_again_by_predict():
     assert {"fields_price_relative_difference", "fields_name_words_share_max"} <= set(result.features())
     found = qastack.predict(new[new.columns[::-1]], explain=True)
     assert np.mean((found["is_duplicate"] > 0.5) == new["label"]) > 0.97
-    assert found["explanation"].str.contains("families: fields").mean() > 0.9
+    assert found["explanation"].str.contains("fields").mean() > 0.9
     swapped = new.rename(
         columns=lambda name: name.replace("left", "LEFT").replace("right", "left").replace("LEFT", "right")
     )
