@@ -50,9 +50,13 @@ export function post({ id, title, body, url, created, fields }, { brief = false 
 }
 
 function factList(facts) {
-  // <bdi> keeps right-to-left text from changing places with its neighbours.
-  const isolated = (tag, content) => element(tag, {}, element("bdi", {}, content instanceof Node ? content : String(content)));
-  return element("dl", {}, ...facts.map(([name, value]) => element("div", {}, isolated("dt", name), isolated("dd", value))));
+  return element("dl", {}, ...facts.map(fact));
+}
+
+/** The name sets the direction of reading, and <bdi> lets the value keep its own. */
+function fact([name, value]) {
+  const isolated = element("bdi", {}, value instanceof Node ? value : String(value));
+  return element("div", { dir: "auto" }, element("dt", {}, name), element("dd", {}, isolated));
 }
 
 function opening(text = "") {

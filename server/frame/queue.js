@@ -100,7 +100,7 @@ class Queue {
 
   async stored(item, value, label) {
     this.isStoring = true;
-    say(`Not stored yet: ${label}. Waiting for the server…`);
+    say(`Not stored yet: ${label}.`);
     this.draw();
     try {
       await this.job.store(item, value);

@@ -17,21 +17,29 @@ export class Refusal extends Error {}
 export async function request(path, { query = {}, body, signal } = {}) {
   const address = new URL(path, ROOT);
   address.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-    const token = sessionStorage.getItem(TOKEN_KEY);
-    const { status, answer } = await sent(address, body, token, signal);
-    signal?.throwIfAborted();
-    if (status === 401) {
-      if (token === sessionStorage.getItem(TOKEN_KEY)) await anotherToken(token);
-    } else if (!status || status >= 500) {
-      const cause = answer?.detail ? `The server failed: ${answer.detail}` : "The server cannot be reached.";
-      report(`${cause} Trying again…`);
-      await new Promise((resume) => setTimeout(resume, pause));
-    } else {
-      report("");
-      if (status >= 400 || answer === undefined) throw new Refusal(answer?.detail ?? `The server answered ${status}.`);
-      return answer;
+  try {
+    for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      const token = sessionStorage.getItem(TOKEN_KEY);
+      const { status, answer } = await sent(address, body, token, signal);
+      signal?.throwIfAborted();
+      if (status === 401) {
+        // Another request may have got a new token meanwhile.
+        if (token !== sessionStorage.getItem(TOKEN_KEY)) continue;
+        report(address, token ? "The server refused that token." : "This server needs its token.");
+        await anotherToken();
+        report(address, null);
+      } else if (!status || status >= 500) {
+        const cause = status ? `The server failed: ${answer?.detail ?? `status ${status}.`}` : "The server cannot be reached.";
+        report(address, `${cause} Trying again…`);
+        await new Promise((resume) => setTimeout(resume, pause));
+      } else if (status >= 400 || answer === undefined) {
+        throw new Refusal(answer?.detail ?? `The server answered with status ${status}.`);
+      } else {
+        return answer;
+      }
     }
+  } finally {
+    report(address, null);
   }
 }
 
@@ -49,18 +57,23 @@ async function sent(address, body, token, signal) {
   }
 }
 
-function report(trouble) {
+/** What holds up each request. One that succeeds must not hide another's trouble. */
+const troubles = new Map();
+
+function report(request, trouble) {
+  troubles.delete(request);
+  if (trouble) troubles.set(request, trouble);
+  const latest = [...troubles.values()].at(-1) ?? "";
   // A screen reader would repeat a text that is written again.
-  if (part("trouble").textContent !== trouble && part("unlock").hidden) part("trouble").textContent = trouble;
+  if (part("trouble").textContent !== latest) part("trouble").textContent = latest;
 }
 
 let tokenTyped;
 
 /** All requests that lack the token wait for the same form. */
-function anotherToken(refused) {
+function anotherToken() {
   const form = part("unlock");
   if (!form.hidden) return tokenTyped;
-  report(refused ? "The server refused that token." : "This server needs its token.");
   const focused = document.activeElement;
   form.hidden = false;
   part("token").focus();
@@ -70,7 +83,6 @@ function anotherToken(refused) {
       sessionStorage.setItem(TOKEN_KEY, part("token").value.trim());
       form.reset();
       form.hidden = true;
-      report("");
       focused.focus();
       resume();
     };

@@ -260,7 +260,17 @@ def test_the_page_recovers_when_the_server_returns(tab, site):
         tab.ask(EXPORT)
         tab.sees("#trouble", "The server cannot be reached. Trying again…")
     tab.lists("#likely", ["e1", "e2"])
-    assert not tab.find("#trouble").text
+    tab.sees("#trouble", "")
+
+
+def test_a_query_that_is_given_up_is_no_longer_said_to_be_retried(tab, site):
+    tab.open()
+    site.failing.add("/search")
+    tab.ask(EXPORT)
+    tab.sees("#trouble", "The server failed: The disk is full. Trying again…")
+    tab.each("#question", "one.select()")
+    tab.press(Keys.BACKSPACE)
+    tab.sees("#trouble", "")
 
 
 def test_the_last_questions_verdict_goes_while_a_request_hangs(tab, site):
