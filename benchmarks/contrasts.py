@@ -2,6 +2,7 @@
 
 python benchmarks/contrasts.py written [WORK ...]     each WORK is a trained model, whose predict is measured too
 python benchmarks/contrasts.py real DATA
+python benchmarks/contrasts.py cost DATA WORK         WORK holds a model trained on the Quora pairs
 python benchmarks/contrasts.py speed DATA
 """
 
@@ -9,13 +10,18 @@ import csv
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from sklearn.metrics import log_loss
 
 import qastack
-from qastack.features.pair.contrasts import Contrast, contrasts, tolerated_kinds
+from qastack.features.pair.contrasts import Contrast, contrasts, guarded, tolerated_kinds
+from qastack.jobs.duplicates.model import model_shelf
+from qastack.steps.row_tables import read_column
+from qastack.steps.work import Work
 
 SAME = ("paraphrase", "typo")
 COLUMNS = ["first", "second", "label"]
@@ -28,6 +34,11 @@ def sides(pairs: pd.DataFrame) -> tuple[pa.Array, pa.Array]:
 def written(*works: str) -> None:
     pairs = pd.read_csv(Path(__file__).with_name("contrast_pairs.csv"))
     joined = pd.DataFrame({"guard alone": contrasts(*sides(pairs)) == 0})
+    # All the texts go into one backlog, and a pair is joined if its two texts end in one cluster.
+    backlog = pd.DataFrame({"question": pd.concat([pairs["first"], pairs["second"]], ignore_index=True)})
+    with TemporaryDirectory() as empty:
+        clusters = qastack.dedupe(backlog, work=empty)["cluster"].to_numpy()
+    joined["untrained dedupe"] = clusters[: len(pairs)] == clusters[len(pairs) :]
     for work in works:
         model = qastack.Model(work)
         joined[work] = model.predict(pairs["first"], pairs["second"]) >= 0.5
@@ -76,6 +87,16 @@ def real(data: str) -> None:
         print(f"\n  tolerated: {learnt[0]}; from the duplicates alone: {learnt[1]}", flush=True)
 
 
+def cost(data: str, work: str) -> None:
+    """What the guard does to a stored stack's out-of-fold predictions."""
+    pairs = quora(Path(data))
+    labels, plain = pairs["label"].to_numpy(), read_column(model_shelf(Work(Path(work))).path("training:predictions"))
+    voters = np.random.default_rng(0).permutation(len(pairs))[:50_000]
+    tolerated = tolerated_kinds(*sides(pairs.iloc[voters]), labels[voters], plain[voters])
+    for name, found in (("plain", plain), (f"guarded, but for {tolerated}", guarded(plain, *sides(pairs), tolerated))):
+        print(f"{name}: log loss {log_loss(labels, found):.4f}, accuracy {np.mean((found >= 0.5) == labels):.2%}")
+
+
 def speed(data: str) -> None:
     first, second = sides(quora(Path(data)).head(52_000))
 
@@ -95,4 +116,4 @@ def speed(data: str) -> None:
 
 
 if __name__ == "__main__":
-    {"written": written, "real": real, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    {"written": written, "real": real, "cost": cost, "speed": speed}[sys.argv[1]](*sys.argv[2:])

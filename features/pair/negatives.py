@@ -55,7 +55,9 @@ def mine_negatives(texts: pa.Array, first: np.ndarray, second: np.ndarray, sets:
 
     drawn = random.permutation(len(ends))[: 3 * len(first) // 2]
     anchors = ends[drawn]
-    similar = _nearest_in_other_sets(texts, sets, random)[anchors, random.integers(_NEAREST, size=len(drawn))]
+    similar: np.ndarray = _nearest_in_other_sets(texts, sets, random)[
+        anchors, random.integers(_NEAREST, size=len(drawn))
+    ]
     kind = np.where(similar < 0, 2, np.arange(len(drawn)) % 3)
     others = np.choose(kind, [similar, partner[similar], random.choice(ends, len(drawn))])
 
@@ -77,7 +79,7 @@ def _nearest_in_other_sets(texts: pa.Array, sets: np.ndarray, random: np.random.
     one, other, cosines = np.r_[one, other], np.r_[other, one], np.r_[cosines, cosines]
 
     ranks = _ranks_within(one, -cosines)
-    nearest = np.full((len(texts), _NEAREST), -1)
+    nearest = np.full((len(texts), _NEAREST), -1, np.int64)
     for rank in range(_NEAREST):
         nearest[one[ranks == rank], rank:] = other[ranks == rank, None]
     return nearest

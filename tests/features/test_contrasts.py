@@ -45,6 +45,7 @@ CONTRASTS = {
         Service the pump every {1.250|1.520} hours
         A table for {three|4} people
         Can I install Windows{| 11} on this?
+        The call is at 5 {am|pm}
         Rent for one {week|month}
         第{十二|二十}章讲了什么""",
     "symbol": """

@@ -70,7 +70,8 @@ def _swaps_two_phrases(one: list[Word], other: list[Word]) -> bool:
     start, end = shared_start(keys, other_keys), shared_start(keys[::-1], other_keys[::-1])
     if start == len(keys):
         return False
-    words, keys, other_keys = (side[start : len(side) - end] for side in (one, keys, other_keys))
+    changed = slice(start, len(keys) - end)
+    words, keys, other_keys = one[changed], keys[changed], other_keys[changed]
     for x in range(1, _LONGEST_PHRASE + 1):
         for y in range(1, min(_LONGEST_PHRASE + 1, len(keys) - x)):
             if keys[-y:] + keys[x:-y] + keys[:x] == other_keys:

@@ -34,7 +34,7 @@ het een ik mijn hoe kan naar van voor
 
 # Fillers that change by themselves when a word is negated or replaced.
 SLIGHT_FILLERS = """
-a an the do does did can will is are was were has have should with on off in out up down . , ? ! - ' " 。 、
+a an the do does did can will is are was were has have should with on off in out up down over under . , ? ! - ' " 。 、
 す る く か し い き ま
 """
 
@@ -131,6 +131,7 @@ $ dollar usd buck
 € euro eur
 ₹ rupee rs inr
 ¥ yen yuan 円 元
+pm
 celsius centigrade
 fahrenheit
 volt

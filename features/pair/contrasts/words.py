@@ -65,7 +65,7 @@ _NUMBERS, _SYMBOLS = _by_name(vocabulary.NUMBERS), _by_name(vocabulary.SYMBOLS)
 _UNITS = _by_name(vocabulary.UNITS)
 _LISTED = (vocabulary.FILLERS, vocabulary.NEGATIONS, vocabulary.UNITS, vocabulary.RIVALS, vocabulary.MEANINGS)
 _PHRASES = {(first, last) for first, last in regex.findall(r"(\w+)_(\w+)", " ".join(_LISTED))}
-_IN_CONTEXT = {last for _, last in _PHRASES} | {"k", "!", "a", "may", "us"}
+_IN_CONTEXT = {last for _, last in _PHRASES} | {"k", "!", "a", "am", "may", "us"}
 
 
 def words_of(text: str) -> list[Word]:
@@ -96,6 +96,8 @@ def _append_in_context(words: list[Word], word: Word) -> None:
         words.append(Word("!", Role.SYMBOL if is_factorial else Role.FILLER, "!"))
     elif word.spelling == "second" and follows_number:
         words.append(_word("seconds"))
+    elif word.spelling == "am" and follows_number:
+        words.append(replace(word, key="morning", role=Role.UNIT))
     elif word.spelling == "may" and word.has_capital and is_mid_sentence:
         words.append(Word("5", Role.NUMBER, "may", is_weak=True))
     elif word.spelling == "us" and (word.has_capital or last.spelling == "the"):
