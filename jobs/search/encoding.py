@@ -6,12 +6,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from ... import Model
 from ...errors import InputError
 from ...features.core.texts import State
 from ...features.neural.languages import suitable_model
 from ...steps.shelf import Shelf
 from .folder import SearchFolder
+from .pair_model import PairModel
 from .pretrained import DEFAULT_ENCODER, Pretrained, encoder_folder
 from .question import Wording, whole_text
 from .training import trained_bag, training_origin
@@ -52,8 +52,8 @@ class Encoding:
         return self.origin != origin_of(self.setting, stored_pairs(self._folder))
 
     @cached_property
-    def pair_model(self) -> Model | None:
-        return Model(self._folder.work.folder) if self._shelf else None
+    def pair_model(self) -> PairModel | None:
+        return PairModel(self._folder.work.folder, self._shelf) if self._shelf else None
 
     def choose(self, wordings: list[Wording]) -> tuple[str, bool]:
         """The pretrained encoder's name or NONE, and whether an encoder trained on the run's pairs joins it."""

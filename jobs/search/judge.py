@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from os.path import commonprefix
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +10,11 @@ from scipy.special import expit, logit
 
 from ...features.pair.applying import with_plain_cases
 from ...features.pair.contrasts import guarded, tolerated_kinds
+from .pair_model import PairModel
 from .profile import Profile
 from .question import LIKELY, RELATED, Label, Wording, whole_text
 from .segment import Closeness, Rows
 from .spelling import are_retyped
-
-if TYPE_CHECKING:
-    from ... import Model
 
 Pair = tuple[Wording, Wording]
 
@@ -26,6 +23,8 @@ SURE = 0.999
 _MARGIN = 1e-3
 _RETYPED, _COPY_CLOSENESS = 0.95, 0.95
 _RELATED_MEANING, _RELATED_WORDS = 0.4, 0.4
+# A stored model has seen few pairs that are further apart than this, and its yes to one is nearly always wrong.
+_LEAST_MEANING = 0.5
 # A pair's lead is how far its cosine goes from the crowding towards 1. It is likely from _LEAST_LEAD on.
 _USUAL_CROWDING, _MOST_CROWDING = 0.3, 0.65
 _LEAST_LEAD, _SLOPE, _WORDS_WEIGHT = 0.6, 14.0, 0.1
@@ -36,12 +35,14 @@ _LONG_OPENING, _SHORTEST_REST = 200, 20
 
 
 class Judge:
-    def __init__(self, profile: Profile, model: "Model | None", labels: Sequence[Label]) -> None:
+    def __init__(self, profile: Profile, model: PairModel | None, labels: Sequence[Label]) -> None:
         self._profile, self._model = profile, model
         self._known = {frozenset(label.wordings): label.duplicate for label in labels}
         is_duplicate = np.array([label.duplicate for label in labels], bool)
         titles = _sides([(first[0], second[0]) for first, second in (label.wordings for label in labels)])
         self._tolerated = tolerated_kinds(*titles, is_duplicate)
+        if model and model.tolerated:
+            self._tolerated += model.tolerated
         self._shift = 0.0
         # Marks name only duplicates, and only some of them, so they cannot say where likely begins.
         if verdicts := [label for label in labels if label.is_verdict][-_MOST_VERDICTS:]:
@@ -59,18 +60,22 @@ class Judge:
         return (closeness.meaning >= _RELATED_MEANING) | (closeness.words >= _RELATED_WORDS)
 
     def probabilities(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
-        is_related = self.are_related(closeness)
-        related = np.flatnonzero(is_related)
         found = np.minimum(expit(self._logits(closeness)), RELATED / 2)
-        own = [pairs[place] for place in related.tolist()]
-        estimates = (self._predicted if self._model else self._estimated)(own, closeness.take(related))
-        found[related] = np.clip(self._guarded(estimates, own), RELATED, SURE)
+        related = np.flatnonzero(self.are_related(closeness))
+        is_for_model = np.array([self._is_for_model(pairs[place]) for place in related.tolist()], bool)
+        for places, estimate in ((related[is_for_model], self._predicted), (related[~is_for_model], self._estimated)):
+            if own := [pairs[place] for place in places.tolist()]:
+                found[places] = np.clip(self._guarded(estimate(own, closeness.take(places)), own), RELATED, SURE)
         close = np.flatnonzero((closeness.words >= _COPY_CLOSENESS) | (closeness.meaning >= _COPY_CLOSENESS))
         found[close[_are_copies([pairs[place] for place in close.tolist()])]] = SURE
         for place, pair in enumerate(pairs if self._known else ()):
             if (duplicate := self._known.get(frozenset(pair))) is not None:
                 found[place] = SURE if duplicate else min(found[place], RELATED)
         return found
+
+    def _is_for_model(self, pair: Pair) -> bool:
+        (_, body), (_, other_body) = pair
+        return self._model is not None and (self._model.knows_bodies or not (body and other_body))
 
     def _predicted(self, pairs: Sequence[Pair], closeness: Closeness) -> np.ndarray:
         """The stored model chooses the side of 0.5. How far from it a pair lies depends on its closeness too.
@@ -80,7 +85,7 @@ class Judge:
         assert self._model
         own = [(self._profile.own_part(first), self._profile.own_part(second)) for first, second in pairs]
         predicted = self._model.predict(*_sides([_compared(pair) for pair in own])).astype(float)
-        side = np.where(predicted >= LIKELY, 1, -1)
+        side = np.where((predicted >= LIKELY) & (closeness.meaning >= _LEAST_MEANING), 1, -1)
         both = logit(np.clip(predicted, 1 - SURE, SURE)) + _SLOPE * (_lead(closeness) - _LEAST_LEAD)
         # Softplus: their mean where the two agree, and else a logit that is just on the model's side.
         return expit(side * (np.logaddexp(0, side * both) / 2 + _MARGIN))

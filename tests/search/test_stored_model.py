@@ -2,11 +2,9 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import qastack
-from qastack.features.pair.contrasts import guarded
 from qastack.jobs.search import bag_encoder, training
 from qastack.steps.progress import Progress
 
@@ -33,13 +31,20 @@ def test_duplicates_are_found_and_search_dedupe_and_predict_agree(work, question
     )
     related = shown[shown[2] > 0.02]
     assert 50 < (related[2] >= 0.5).sum() < len(related)
-    predicted = guarded(model.predict(related[0], related[1]), pa.array(related[0]), pa.array(related[1]))
-    np.testing.assert_array_equal(related[2] >= 0.5, predicted >= 0.5)
+    np.testing.assert_array_equal(related[2] >= 0.5, model.predict(related[0], related[1]) >= 0.5)
 
     clusters = qastack.dedupe(questions[:400], work=work).set_index("id")
     joined = clusters[clusters.index != clusters["canonical"]]
     predicted = model.predict(joined["question"], clusters["question"][joined["canonical"]])
     assert len(joined) > 20 and predicted.min() >= 0.5
+
+
+def test_a_model_of_one_line_texts_leaves_tickets_to_their_closeness(work, tracker, monkeypatch):
+    monkeypatch.setattr(qastack.Model, "predict", lambda self, first, second: np.zeros(len(first)))
+    tickets = tracker[["title", "body"]].iloc[[0, 0]] + np.array([["", ""], ["", " again"]])
+    assert qastack.dedupe(tickets, work=work, encoder="none")["cluster"].tolist() == [1, 1]
+    one_liners = pd.DataFrame({"question": tickets["title"] + " " + tickets["body"].str.replace("\n", " ")})
+    assert qastack.dedupe(one_liners, work=work, encoder="none")["cluster"].tolist() == [1, 2]
 
 
 def test_an_open_index_sees_what_is_indexed_after_another_run(work, questions, small_stack, sample):
