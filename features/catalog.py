@@ -57,7 +57,3 @@ TEXT_FAMILIES = by_name(
     Family("features.text.meaning", cost=2200, columns=384, views=("raw",), size=1600, files=("sentence_encoder",)),
     Family("features.text.sequences", cost=1, columns=0, views=("raw", "clean"), size=100, form="texts"),
 )
-
-
-def module_of(name: str) -> str:
-    return PAIR_FAMILIES[name].module

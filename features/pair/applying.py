@@ -1,25 +1,15 @@
-"""Text families with their stored state, applied to new pairs."""
-
-from collections.abc import Mapping
+"""The pairs that need no model: two copies of a text, and those with a blank one."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.limits import MAX_CELL_CHARACTERS
-from ...steps.code import load
-from ...steps.row_tables import Columns
-from ..catalog import module_of
-from ..core.columns import as_stored
-from ..core.texts import State, TextPairs, Texts
+from ..core.texts import Texts
 
 _SURE = np.float32(0.999)
 # After a number or a bracket, ! is a factorial.
 _LAST_MARKS = r"([\pN)](?: !)+)?[ ?.!。؟]*$"
-
-
-def apply_families(states: Mapping[str, State], pairs: TextPairs) -> dict[str, Columns]:
-    return {name: as_stored(load(module_of(name)).apply(state, pairs)) for name, state in states.items()}
 
 
 def with_plain_cases(probabilities: np.ndarray, left: pa.Array, right: pa.Array) -> np.ndarray:

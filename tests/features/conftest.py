@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 
 from qastack.data.pairs import Pairs
-from qastack.features.catalog import module_of
+from qastack.features.catalog import PAIR_FAMILIES
 from qastack.features.core.cleaning import prepare
 from qastack.features.core.texts import Corpus, TextPairs, Texts
 from qastack.steps.code import load
@@ -16,7 +16,7 @@ def text_family():
     def columns(name, pairs, corpus=None, files=None, **settings):
         found = Pairs.from_texts(*(pa.array(side, pa.large_string()) for side in zip(*pairs, strict=True)))
         texts = Texts(prepare(found.texts))
-        family, state = load(module_of(name)), {}
+        family, state = load(PAIR_FAMILIES[name].module), {}
         if hasattr(family, "fit"):
             fitted_on = Texts(prepare(pa.array(corpus))) if corpus else texts
             state = family.fit(Corpus(fitted_on, 0, files or {}), **settings)
