@@ -49,7 +49,9 @@ def main(data: Path, preset: str, work: Path) -> None:
     print("identical submissions:", first == out.read_bytes())
     test = Sources.in_folder(data).tests[0]
     timed("predict", "predict", test, "--work", work, "--out", work / "alone.csv")
-    alone = pd.read_csv(work / "alone.csv")["is_duplicate"].to_numpy()
+    timed("export-model", "export-model", "--work", work, "--out", work / "model.zip")
+    timed("predict, exported", "predict", test, "--work", work / "model.zip", "--out", work / "exported.csv")
+    alone, exported = (pd.read_csv(work / f"{name}.csv")["is_duplicate"].to_numpy() for name in ("alone", "exported"))
 
     solution = pd.read_csv(data / "solution.csv")
     ids = pd.read_csv(test, usecols=["test_id"])["test_id"]
@@ -66,6 +68,9 @@ def main(data: Path, preset: str, work: Path) -> None:
             figures = f"{step.score.cv_log_loss:8.4f}{found['log_loss']:8.4f}{found['accuracy']:10.2%}"
         print(f"{step.name:32}{seconds:7.1f}{figures}")
     print(f"{sum(used.values()):.0f} seconds of processor time in all")
+    loss = measure(solution["is_duplicate"].to_numpy(), exported[public])["log_loss"]
+    stored = sum(file.stat().st_size for file in (work / TASK.shelf).rglob("*"))
+    print(f"stored: {stored / 1e6:.0f} MB; exported: {(work / 'model.zip').stat().st_size / 1e6:.0f} MB, {loss:.4f}")
 
 
 if __name__ == "__main__":

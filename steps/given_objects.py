@@ -44,9 +44,7 @@ def is_given(reference: object) -> bool:
 
 
 def pickles_for(references: Iterable[object]) -> dict[str, bytes]:
-    return {
-        str(reference): _pickles[reference] for reference in references if is_given(reference) and reference in _pickles
-    }
+    return {name: _pickles[name] for name in references if isinstance(name, str) and name in _pickles}
 
 
 def receive(pickles: Mapping[str, bytes]) -> None:
