@@ -1,7 +1,6 @@
 """BM25 retrieval through tantivy, over texts that are already tokens with spaces between."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
@@ -13,28 +12,19 @@ _WRITER_BYTES = 100_000_000
 
 
 class WordIndex:
-    """In a folder, or without one in memory."""
+    """In memory. A text's key is its place."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        fields = SchemaBuilder().add_unsigned_field("key", indexed=True, fast=True)
+    def __init__(self, texts: Iterable[str]) -> None:
+        fields = SchemaBuilder().add_unsigned_field("key", fast=True)
         self._schema = fields.add_text_field("words", tokenizer_name="whitespace", index_option="freq").build()
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-        self._index = Index(self._schema, str(folder) if folder else None)
-        self._index.config_reader("manual")
-        self._searcher = self._index.searcher()
-
-    def change(self, added: Iterable[tuple[int, str]], removed: Sequence[int] = ()) -> None:
-        """All of it or none."""
-        with self._index.writer(_WRITER_BYTES, num_threads=1) as writer:
-            if removed:
-                writer.delete_documents_by_query(Query.term_set_query(self._schema, "key", list(removed)))
-            for key, words in added:
+        index = Index(self._schema)
+        with index.writer(_WRITER_BYTES, num_threads=1) as writer:
+            for key, words in enumerate(texts):
                 document = Document(words=" ".join(_telling(words)))
                 document.add_unsigned("key", key)
                 writer.add_document(document)
-        self._index.reload()
-        self._searcher = self._index.searcher()
+        index.reload()
+        self._searcher = index.searcher()
 
     def search(self, words: str, count: int) -> tuple[list[int], list[float]]:
         """The best keys, and their scores."""

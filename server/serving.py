@@ -10,7 +10,7 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
-from ..jobs import JOBS
+from ..jobs import JOBS, search
 from ..steps.code import load
 from ..steps.progress import Progress
 from ..steps.work import Work
@@ -45,7 +45,8 @@ def serve(
     offered = [load(job.routes) for job in JOBS if job.routes]
     trained = [routes for routes in offered if routes.is_trained(place)]
     if not trained:
-        raise InputError(f"{place.folder} holds nothing to serve. Fill it with `qastack index` or a training command.")
+        progress.say(f"{place.folder} holds nothing yet. The index starts empty: fill it by `qastack index` or by PUT")
+        trained = [load(str(search.JOB.routes))]
     with _listener(host, port) as listener, ExitStack() as stack:
         services = [stack.enter_context(routes.served(place, progress)) for routes in trained]
         app = build_app(services, token)

@@ -15,8 +15,7 @@ class Collection:
     def __init__(self, answers: pa.ChunkedArray | pa.Array) -> None:
         distinct = pc.unique(answers.filter(pc.not_equal(answers, "")))
         self.answers: pa.Array = distinct.take(pc.sort_indices(distinct))
-        self._index = WordIndex()
-        self._index.change(enumerate(Texts.of(self.answers, LONGEST_ANSWER).strings("stem")))
+        self._index = WordIndex(Texts.of(self.answers, LONGEST_ANSWER).strings("stem"))
 
     def retrieve(self, questions: pa.Array, count: int) -> tuple[pa.Table, np.ndarray]:
         """Candidate rows, whose group is the question's place, and their BM25 scores."""

@@ -100,14 +100,19 @@ class Index:
         body: str = "",
         created: Date | None = None,
         url: str = "",
-        duplicate_of: str | int = "",
+        duplicate_of: str | int | None = None,
         fields: Mapping[str, Any] | None = None,
     ) -> bool:
         """Add or replace one. Returns whether its id is new."""
         title, body = checked_wording(question, body)
-        others = {"url": optional_text(url, "url"), "duplicate_of": str(duplicate_of) and checked_id(duplicate_of)}
         new = Question(
-            checked_id(id), title, body=body, created=checked_date(created), fields=checked_fields(fields), **others
+            checked_id(id),
+            title,
+            body=body,
+            created=checked_date(created),
+            url=optional_text(url, "url"),
+            duplicate_of="" if duplicate_of is None or duplicate_of == "" else checked_id(duplicate_of),
+            fields=checked_fields(fields),
         )
         with self._writing() as store:
             is_new = store.get(new.id) is None

@@ -22,7 +22,7 @@ class Queue:
 
 
 def review_queue(finder: Finder, allowed: np.ndarray, top: int, after: int | None) -> Queue:
-    """Reads the allowed questions from the last indexed back, so a request takes no longer in a large index."""
+    """Reads a bounded number of the allowed questions, from the last indexed back."""
     collection = finder.collection
     keys = collection.keys[allowed if after is None else allowed & (collection.keys < after)]
     keys = np.sort(keys)[::-1]

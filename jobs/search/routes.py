@@ -76,7 +76,9 @@ class Queue(BaseModel):
 
 
 def is_trained(work: Work) -> bool:
-    return Shelf.exists(work.model) or SearchFolder(work.folder, Progress()).questions.exists()
+    """Beside a stored model, an empty index is started if that is possible."""
+    folder = SearchFolder(work.folder, Progress())
+    return folder.questions.exists() or (Shelf.exists(work.model) and folder.is_writable)
 
 
 @contextmanager

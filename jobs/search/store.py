@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -183,7 +184,7 @@ def _as_question(row: Sequence[Any]) -> Question:
 
 def _items(value: str) -> list[str]:
     """A field such as `labels` holds a list, and a filter may ask for any one item."""
-    items = [item.strip() for item in value.split(LIST_SEPARATOR)]
+    items = [item.strip() for item in unicodedata.normalize("NFC", value).split(LIST_SEPARATOR)]
     return [item for item in items if 0 < len(item) <= _LONGEST_FILTER_VALUE]
 
 

@@ -125,6 +125,12 @@ def test_a_narrow_filter_still_finds_all_that_pass_it(tickets, tracker, where, b
     assert {match.id for match in found} == set(tracker.query(rows)["id"])
 
 
+def test_a_filter_finds_an_accent_however_it_is_encoded(plain):
+    with qastack.Index(plain) as index:
+        index.put("a", "The till hangs", fields={"site": "cafe\u0301"})
+        assert [match.id for match in index.search("till", where={"site": "caf\u00e9"})] == ["a"]
+
+
 def test_a_filter_on_an_unknown_field_is_refused(tickets):
     with pytest.raises(qastack.InputError, match="Their fields: labels, project"):
         tickets.search("a", where={"projetc": "rare"})

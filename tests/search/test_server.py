@@ -86,6 +86,13 @@ def test_records_filters_and_the_review_queue(client):
     assert client.get("/verdicts").json() == [] and queue(after=after) == ([("r2", "r1")], None)
 
 
+def test_a_folder_with_nothing_in_it_is_served_as_an_empty_index(default_encoder, tmp_path):
+    with serving(tmp_path / "new") as client:
+        assert client.get("/search", params={"q": QUESTION}).json() == []
+        client.put("/questions/1", json={"question": "How do I learn Python?"})
+        assert client.get("/search", params={"q": "Best way to study Python"}).json()[0]["probability"] >= 0.5
+
+
 def test_predict_gives_the_stored_models_probabilities(client, trained):
     pairs = [[QUESTION, "Why?"], {"question1": QUESTION, "question2": QUESTION}]
     expected = qastack.Model(trained).predict([QUESTION] * 2, ["Why?", QUESTION])
