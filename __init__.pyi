@@ -1,5 +1,6 @@
 from . import answers as answers
 from . import moderation as moderation
+from . import tags as tags
 from .cli.console import ConsoleProgress as ConsoleProgress
 from .errors import InputError as InputError
 from .errors import RunError as RunError
