@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from ..steps.code import source_files
 from ..steps.given_objects import is_given
 from .strict import Strict
 
@@ -35,8 +36,6 @@ def anchored_plugin(reference: Any, folder: Path) -> Any:
 
 def split_plugin(plugin: str) -> tuple[str, dict[str, Path]]:
     """Its `module:name`, and its source files."""
-    from ..steps.plugins import source_files
-
     if is_given(plugin):
         return plugin, {}
     module, _, name = plugin.rpartition(":")

@@ -20,6 +20,10 @@ def is_label(cell: str) -> bool:
     return bool(re.fullmatch(f"{_TRUE}|{_FALSE}", cell.strip(), re.IGNORECASE))
 
 
+def means_duplicate(cell: str) -> bool:
+    return bool(re.fullmatch(_TRUE, cell.strip(), re.IGNORECASE))
+
+
 def label_candidates(table: Table) -> list[int]:
     """The columns that could be the label: by name, or failing that by content."""
     # A few bad cells do not disqualify a column, so that the error can name their line.

@@ -45,13 +45,15 @@ def _patterns_by_style(parts: ZipFile) -> dict[str, _Pattern]:
 
 
 def _pattern(code: str) -> _Pattern | None:
-    """None unless the format holds only zeros, at least two of them, and fixed text."""
+    """None unless the format holds only digits' places and fixed text, and is padded or starts with a letter."""
     pattern: _Pattern = []
-    for quoted, escaped, plain in _PART.findall(code.split(";")[0]):
+    for quoted, escaped, plain in _PART.findall(re.sub("General$|#+$", "0", code.split(";")[0])):
         if plain and plain not in "0-/() ":
             return None
         pattern.append(None if plain == "0" else quoted + escaped + plain)
-    return pattern if pattern.count(None) > 1 else None
+    # As in T-7. A prefix such as "$" or "EUR " belongs to an amount.
+    is_coded = None in pattern and re.fullmatch(r"[^\W\d]+[-_#/]?", "".join(filter(None, pattern))) and pattern[0]
+    return pattern if pattern.count(None) > 1 or is_coded else None
 
 
 def _sheet_part(parts: ZipFile, name: str) -> str:
@@ -81,5 +83,6 @@ def _filled_in(pattern: _Pattern, number: int) -> str:
     """The first place takes all digits that the format has no room for."""
     places = pattern.count(None)
     digits = str(number).zfill(places)
-    pieces = iter([digits[: 1 - places], *digits[1 - places :]])
+    first = len(digits) - places + 1
+    pieces = iter([digits[:first], *digits[first:]])
     return "".join(next(pieces) if part is None else part for part in pattern)

@@ -115,7 +115,8 @@ def restore(work: str | Path = "work", *, job: str | None = None) -> str:
         description = bring_back(place.folder / task.shelf, f"Train one with {task.command}.")
     if description is None:
         raise InputError(f"{place.folder} holds no earlier model.")
-    return origin(description.get("trained_on"))
+    loss = f", with a cv log loss of {description['cv_log_loss']:.4f}" if "cv_log_loss" in description else ""
+    return origin(description.get("trained_on")) + loss
 
 
 def trained_tasks(work: Work, job: str | None = None) -> list[Task]:

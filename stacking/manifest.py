@@ -32,7 +32,8 @@ def what_is_replaced(plan: Plan, work: Work) -> str | None:
         before = Shelf(work.folder / plan.task.shelf, "").description.get("trained_on")
         if before != _training_table(plan):
             command = "qastack restore" if plan.task.is_main else f"qastack restore --job {plan.task.name}"
-            return f"This run replaces the stored model, trained on {origin(before)}. `{command}` brings that one back"
+            which = f", trained on {origin(before)}" if before else ""
+            return f"This run replaces the stored model{which}. `{command}` brings that one back"
     return None
 
 

@@ -19,6 +19,7 @@ from .task import Task
 
 # Rounding leaves few distinct values, which compress well. Each step is a share of the values' typical size.
 _BAG_STEP, _WORD_STEP = 2.0, 0.5
+_WORTH_ROUNDING = 2_000_000
 _NOT_HANDED_OVER = ("format", "files", "earlier", "trained_on")
 
 
@@ -27,7 +28,7 @@ def write_archive(task: Task, shelf: Shelf, out: Path) -> None:
     with TemporaryDirectory() as scratch, replacing(out.resolve()) as temporary:
         files = {name: shelf.entry(name) for name in _needed_files(task, shelf)}
         for number, (name, (path, _)) in enumerate(list(files.items())):
-            if shrink := _shrinker(name, description["models"]):
+            if (shrink := _shrinker(name, description["models"])) and path.stat().st_size > _WORTH_ROUNDING:
                 smaller = Path(scratch, str(number))
                 save_file(shrink(load_file(path)), smaller)
                 files[name] = smaller, digest(smaller)

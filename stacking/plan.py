@@ -80,7 +80,8 @@ class Plan(Generic[Settings]):
             return [model.step for model in self.asked_models]
         if self.request.only == "features":
             return [step for step in self.families.steps.values() if "weights" not in step.inputs]
-        return [self.families.step(self.request.only.removeprefix("features/"))]
+        name = self.request.only.removeprefix("features/")
+        return [self.families.steps.get(name) or self.families.step(name)]
 
     @property
     def asked_models(self) -> list[Fitted]:
@@ -88,7 +89,7 @@ class Plan(Generic[Settings]):
         only = self.request.only
         if only is None:
             return self.models
-        if only in ("features", *(f"features/{name}" for name in self.config.families)):
+        if only in ("features", *(f"features/{name}" for name in {*self.config.families, *self.families.steps})):
             return []
         return [self.model_named(only, "--only")]
 
@@ -185,6 +186,10 @@ class Plan(Generic[Settings]):
 
     def feature_sources(self) -> dict[str, Output]:
         return {name: step.output() for name, step in self.families.steps.items()}
+
+    def scored_step(self, model: Fitted) -> Step:
+        """The step whose scores are shown for the model."""
+        return model.step
 
     def is_stored(self, name: str, layer: int) -> bool:
         return True

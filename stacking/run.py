@@ -46,14 +46,18 @@ def run(
         config = offered if limit else offered.leaving_out(request.left_out)
         # Downloads may take half of a time limit, so that there is time left to go on without them.
         plan = planned(task, request, config, runner, started + limit / 2 if limit else None)
-        if not request.is_experiment and (notice := what_is_replaced(plan, work)):
-            progress.say(notice)
+        redo = _layer_to_redo(plan, layer) if layer else ()
+        replacement = what_is_replaced(plan, work)
+        if replacement and not request.is_experiment:
+            progress.say(replacement)
         if limit:
             plan = TimedRun(plan, runner, started, limit).fit_lower_layers()
-        redo = _layer_to_redo(plan, layer) if layer else ()
         if not limit:
             brief(plan, plan.targets(), runner, redo)
-        replace(request, left_out=sorted(set(offered.parts) - set(plan.config.parts))).save_in(task, work)
+        # `--layer` takes these flags over, and must not turn an experiment on other data into the stored model.
+        cv_only = request.cv_only or bool(request.only and replacement)
+        left_out = sorted(set(offered.parts) - set(plan.config.parts))
+        replace(request, cv_only=cv_only, left_out=left_out).save_in(task, work)
         runner.run(plan.targets(), redo)
         if not request.is_experiment:
             store(plan, work)

@@ -1,7 +1,7 @@
 """What a work folder holds of a task's last run, judged against today's inputs, configuration and code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..data.sources import existing_file
 from ..errors import InputError
@@ -60,7 +60,7 @@ def status(task: Task, work: Work) -> list[StepStatus]:
         if state != "cached":
             found.append(StepStatus(step.name, state))
         elif step in models:
-            score = ModelScore.of(models[step], cache)
+            score = ModelScore.of(replace(models[step], step=plan.scored_step(models[step])), cache)
             found.append(StepStatus(step.name, state, score.seconds, score))
         else:
             found.append(StepStatus(step.name, state, cache.seconds(step)))

@@ -1,8 +1,9 @@
-"""Finding this package's code by name, and fingerprinting it without importing it."""
+"""Finding code by name, and fingerprinting it without importing it."""
 
 import ast
 from functools import lru_cache
 from importlib import import_module
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,19 @@ def package_fingerprint() -> str:
     packages = [marker.parent for marker in ROOT.glob("*/__init__.py")]
     files = sorted(file for package in packages for file in package.rglob("*.py") if file.parent.name != "sample")
     return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
+
+
+def source_files(module: str, folder: Path) -> dict[str, Path]:
+    """The files in this folder that importing the module would run, by module. None for an installed library."""
+    finder = ModuleFinder([str(folder)])
+    try:
+        finder.import_hook(module)
+    except ImportError:
+        return {}
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    files = {name: getattr(found, "__file__", None) for name, found in sorted(finder.modules.items())}
+    return {name: Path(file) for name, file in files.items() if file}
 
 
 def _files_of(module: Path) -> list[Path]:

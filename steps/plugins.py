@@ -3,25 +3,11 @@
 import sys
 from collections.abc import Mapping
 from importlib import import_module, invalidate_caches
-from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from .given_objects import fresh_copy, is_given
-
-
-def source_files(module: str, folder: Path) -> dict[str, Path]:
-    """The files in this folder that importing the module would run, by module. None for an installed library."""
-    finder = ModuleFinder([str(folder)])
-    try:
-        finder.import_hook(module)
-    except ImportError:
-        return {}
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
-    files = {name: getattr(found, "__file__", None) for name, found in sorted(finder.modules.items())}
-    return {name: Path(file) for name, file in files.items() if file}
 
 
 def load_plugin(reference: str, files: Mapping[str, Path]) -> Any:

@@ -28,18 +28,31 @@ def past_shared_openings(texts: pa.Array, first: np.ndarray, second: np.ndarray)
 
 
 def _rests(first: str, second: str) -> tuple[str, str] | None:
-    """Words are compared whatever their case and the spaces between them."""
+    if not (ends := _ends_of_opening(first, second)):
+        return None
+    rests = [_from_its_sentence(text, end) for text, end in zip((first, second), ends, strict=True)]
+    # A form has a standard ending too. By itself a shared ending stays, since it is often the same stack trace.
+    if lengths := _ends_of_opening(rests[0][::-1], rests[1][::-1]):
+        rests = [_to_its_sentence(text, len(text) - length) for text, length in zip(rests, lengths, strict=True)]
+    return rests[0][:LONGEST_TEXT].strip(), rests[1][:LONGEST_TEXT].strip()
+
+
+def _ends_of_opening(first: str, second: str) -> tuple[int, int] | None:
+    """None unless it is long, and is not all of both. Words are compared whatever their case and spacing."""
     words = zip(_WORD.finditer(first), _WORD.finditer(second), strict=False)
     ends = 0, 0
     for one, other in takewhile(lambda pair: pair[0][0].lower() == pair[1][0].lower(), words):
         ends = one.end(), other.end()
-    if min(ends) < _LONG_OPENING or ends == (len(first), len(second)):
-        return None
-    return _from_its_sentence(first, ends[0]), _from_its_sentence(second, ends[1])
+    return None if min(ends) < _LONG_OPENING or ends == (len(first), len(second)) else ends
+
+
+def _to_its_sentence(text: str, place: int) -> str:
+    found = _SENTENCE_END.search(text, max(place - 2, 0), place + _CONTEXT)
+    return text[: found.end() if found else place + _CONTEXT]
 
 
 def _from_its_sentence(text: str, place: int) -> str:
     start = place - _CONTEXT
     for found in _SENTENCE_END.finditer(text, start, min(place + 1, len(text) - 1)):
         start = found.end()
-    return text[start : start + LONGEST_TEXT].strip()
+    return text[start:]

@@ -11,6 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ...data.grid import cell_text
+from ...data.labels import is_label, means_duplicate
 from ...errors import InputError
 from ...stacking.request import Request
 from ...stacking.run import fit_stored_stack
@@ -20,7 +21,7 @@ from .task import TASK
 
 
 class PairClassifier(ClassifierMixin, BaseEstimator):
-    """X has two columns of texts, and y two classes, of which the later in sorted order means duplicate.
+    """X has two columns of texts, and y two classes: labels as in a table, or else the later one means duplicate.
 
     It scores each pair by its texts alone, as `predict` does. `config` is as for `qastack.run`.
     """
@@ -35,6 +36,8 @@ class PairClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) != 2 or len(labels) != len(texts):
             found = f"{len(labels):,} labels of {len(self.classes_):,} classes for {len(texts):,} pairs"
             raise InputError(f"y needs a label for each pair, of two classes in all. It has {found}.")
+        self._duplicate_class = _duplicate_class(*map(str, self.classes_))
+        labels = (labels == self._duplicate_class).astype(int)
         with TemporaryDirectory() as folder:
             work = Work(Path(folder))
             request = Request.of(TASK, work, train=texts.assign(is_duplicate=labels), config=self.config)
@@ -48,7 +51,7 @@ class PairClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         texts = _two_columns(X)
         duplicate = self._model().predict(texts["question1"], texts["question2"]).astype(np.float64)
-        return np.column_stack([1 - duplicate, duplicate])
+        return np.column_stack([1 - duplicate, duplicate] if self._duplicate_class else [duplicate, 1 - duplicate])
 
     def predict(self, X: Any) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -71,6 +74,10 @@ class PairClassifier(ClassifierMixin, BaseEstimator):
         tags: Any = super().__sklearn_tags__()
         tags.input_tags.string, tags.classifier_tags.multi_class = True, False
         return tags
+
+
+def _duplicate_class(first: str, second: str) -> int:
+    return 0 if is_label(first) and is_label(second) and means_duplicate(first) else 1
 
 
 def _two_columns(pairs: Any) -> pd.DataFrame:

@@ -65,6 +65,10 @@ class PairPlan(Plan[PairConfig]):
         own = {OWN_COLUMNS: numbers} if self.config.own.columns and isinstance(numbers, Output) else {}
         return super().feature_sources() | own
 
+    def scored_step(self, model: Fitted) -> Step:
+        is_guarded = model is self.stored[-1] and self.cache.state(self.thresholds) == "cached"
+        return self.thresholds if is_guarded else model.step
+
     def is_stored(self, name: str, layer: int) -> bool:
         return layer == 1 and name in self.config.text_only_layer1
 
@@ -158,5 +162,6 @@ class PairPlan(Plan[PairConfig]):
             inputs = {part: self.data.parts[part] for part in ("texts", "rows")}
             inputs |= {f"code:{module}": file for module, file in files.items()}
             code, price = "jobs.duplicates.own_features:build", self.families.price(20, 20)
-            self.families.steps[name] = Step(f"features/{name}", code, inputs, {"function": function}, **price)
+            settings = {"function": function, "name": name}
+            self.families.steps[name] = Step(f"features/{name}", code, inputs, settings, **price)
         return self.families.steps[name].output()

@@ -233,7 +233,8 @@ def test_an_error_cell_stops_only_what_needs_it(error, tmp_path, rows, read_rows
 
 
 def test_a_number_keeps_the_zeros_that_its_format_shows(tmp_path):
-    cases = [(7, "000", "007"), (12345, "000", "12345"), (7, '"T-"000', "T-007"), (1234, r"000\-00", "012-34")]
+    cases = [(17, '"T-"0', "T-17"), (7, '"T-"General', "T-7"), (7, '"T-"#', "T-7"), (7, '"EUR "0', "7")]
+    cases += [(7, "000", "007"), (12345, "000", "12345"), (7, '"T-"000', "T-007"), (1234, r"000\-00", "012-34")]
     cases += [(7, "General", "7"), (7, "0.00", "7"), (1200, "#,##0", "1200"), (7.5, "000", "7.5"), ("a", "000", "a")]
     book = openpyxl.Workbook()
     sheet = book.create_sheet("second")

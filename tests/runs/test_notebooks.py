@@ -2,7 +2,9 @@
 
 import pickle
 import shutil
+import sys
 import zipfile
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -158,3 +160,38 @@ def test_an_exported_model_predicts_alike_and_holds_no_training_text(in_process,
     Path("model.zip").write_bytes(Path("model.zip").read_bytes()[:-99])
     with pytest.raises(qastack.InputError, match="no work folder, nor a model"):
         qastack.Model("model.zip")
+
+
+def test_a_feature_follows_the_modules_that_it_imports_and_its_own_index(in_process, sample, tmp_path, monkeypatch):
+    @lru_cache
+    def size(text):
+        return len(text)
+
+    def scaled(first, second):
+        import my_scale
+
+        return ((first.map(size) + second.map(size)) * my_scale.SCALE).sort_values()
+
+    monkeypatch.syspath_prepend(tmp_path)
+    train, config = sample.train[:200], QUICK | {"own": {"features": {"mine": scaled}}}
+    for scale in (2, 30):
+        (tmp_path / "my_scale.py").write_text(f"SCALE = {scale}")
+        sys.modules.pop("my_scale", None)
+        found = qastack.run(train, config=config, only="features/mine").features()["mine_value"]
+        np.testing.assert_array_equal(found, sum(train[side].str.strip().str.len() for side in SIDES) * scale)
+
+
+def test_the_classifier_reads_labels_as_a_table_does(in_process, sample):
+    table = sample.train[:300]
+    labels = table["is_duplicate"].map({1: "duplicate", 0: "not duplicate"})
+    fitted = qastack.PairClassifier(config=QUICK).fit(table[SIDES], labels)
+    assert fitted.predict([["Why?", "Why?"], ["Why?", ""]]).tolist() == ["duplicate", "not duplicate"]
+    assert fitted.score(table[SIDES], labels) > 0.7
+
+
+def test_a_layer_after_an_experiment_on_other_data_stores_nothing(in_process, sample):
+    served = qastack.run(sample.train[:300], config=QUICK).text_only.cv_log_loss
+    assert [step.score.cv_log_loss for step in qastack.status() if step.name == "text_only"] == [served]
+    qastack.run(sample.train[300:600], config=QUICK, only="layer1/logistic")
+    qastack.run(layer=1)
+    assert qastack.Model().cv_log_loss == served

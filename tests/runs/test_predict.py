@@ -124,6 +124,12 @@ def test_a_long_pair_is_read_past_the_opening_that_it_shares(work, sample, openi
     assert model.predict([f"{opening} Why so?"], [f"{opening.lower()}  why so"])[0] == pytest.approx(0.999)
 
 
+def test_a_form_with_a_shared_opening_and_ending_is_judged_by_what_is_filled_in(work):
+    filled = "My printer is on fire.", "How do I reset my bank password?"
+    model, (one, other) = qastack.Model(work), (f"{NOTICE} {text} {NOTICE}" for text in filled)
+    assert model.predict([one], [other])[0] == pytest.approx(model.predict(filled[:1], filled[1:])[0], abs=0.02)
+
+
 def test_a_run_reads_past_shared_openings_as_its_stored_model_does(small_stack, sample):
     small_stack.write_text(f'{small_stack.read_text()}[layer1.alone]\nlearner = "logistic"\ninputs = ["text"]\n')
     table = sample.train[:400].assign(
