@@ -99,7 +99,7 @@ layer1 = { logistic.inputs = ["text"], cross_encoder.inputs = ["sequences"] }
     assert {step.state for step in qastack.status()} == {"cached"}
     foreign = pairs[["question1"]].replace("w", "字", regex=True)
     qastack.index(foreign, progress=qastack.ConsoleProgress())
-    assert "the vocabulary of bert lacks" in capsys.readouterr().err
+    assert "stored pairs teach, because the vocabulary of" in capsys.readouterr().err
 
 
 def test_the_search_joins_a_pretrained_encoders_vectors_to_its_own(pairs, own_bert):
