@@ -146,7 +146,7 @@ class SGD(Logistic):
 class WeightedBags(Logistic):
     code = "models.weighted_bags:WeightedBags"
 
-    l2: PositiveFloat = 0.2
+    l2: PositiveFloat = 0.4
     weighting: Literal["naive_bayes", "idf"] = "naive_bayes"
 
 

@@ -63,7 +63,8 @@ def block_threshold(labels: np.ndarray, probabilities: np.ndarray, units: np.nda
     labels, ranked = labels[order].astype(np.int64), probabilities[order]
     is_first = np.zeros(len(order), bool)
     is_first[np.unique(units[order], return_index=True)[1]] = True
-    is_safe = np.diff(ranked, append=-1) != 0
+    # A post that is more likely fine than bad is never blocked, however clean the posts above it are.
+    is_safe = (np.diff(ranked, append=-1) != 0) & (ranked >= 0.5)
     for counted in (np.ones(len(order), bool), is_first):
         right, count = np.cumsum(labels * counted), np.cumsum(counted)
         is_safe &= right >= target * count

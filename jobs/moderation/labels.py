@@ -12,7 +12,8 @@ from ...data.table import Table, plain_name, quoted
 
 _FINE = re.compile(
     r"ok(ay)?|fine|good|ham|clean|safe|normal|neutral|neither|none|sincere|legit(imate)?|genuine|benign|"
-    r"allow(ed)?|approved?|accept(ed|able)?|keep|kept|published|no[nt]?([\W_].*)?|no[nt](spam|toxic)",
+    r"allow(ed)?|approved?|accept(ed|able)?|keep|kept|published|no|"
+    r"no[nt]?[\W_]?(spam|toxic|abus\w+|offensive|hate\w*|insult\w*|harm\w*|bad|fake|flagged|violation)",
     re.IGNORECASE,
 )
 _UNJUDGED = r"^(|n/?a|nan|null|#n/a|[-?]|pending|unknown|unlabell?ed|not[ _-](yet[ _-])?(reviewed|judged|labell?ed))$"

@@ -12,10 +12,12 @@ from ...steps.row_tables import read_column
 from ...steps.step import with_ancestors
 from ..objectives import Objective
 from ..plan import Plan
+from ..precision import Curve
 from ..predictions import link, read_predictions
 from ..results import ModelScore
 
 _BINS = 10
+_CURVE_POINTS = 300
 _ERRORS = 25
 _CORRELATED_MODELS = 20
 
@@ -89,6 +91,14 @@ class Analysis:
         bins = np.minimum(predicted * _BINS, _BINS - 1).astype(int)
         masks = (bins == number for number in np.unique(bins))
         return [(float(predicted[rows].mean()), float(actual[rows].mean()), int(rows.sum())) for rows in masks]
+
+    def precision_against_recall(self) -> list[tuple[float, float]]:
+        """Recall and precision, at a few hundred thresholds. Empty unless the task is judged by them."""
+        if "cv_average_precision" not in self.models[-1].scores:
+            return []
+        curve = Curve.of(self._labels, self._final[:, 0])
+        steps = np.unique(np.searchsorted(curve.recall, np.linspace(0, 1, _CURVE_POINTS + 1)[1:]))
+        return list(zip(curve.recall[steps].tolist(), curve.precision[steps].tolist(), strict=True))
 
     def importances(self) -> list[tuple[ModelScore, dict[str, float]]]:
         """For the best boosted model of each layer: each input's share of its gain, largest first."""
