@@ -54,6 +54,6 @@ TEXT_FAMILIES = by_name(
     Family("features.text.bags", cost=5, columns=0, views=("clean", "stem"), size=150, form="sparse"),
     Family("features.text.signs", cost=6, columns=18, views=("raw", "clean", "stem")),
     Family("features.text.letter_grams", cost=15, columns=0, views=("clean",), size=800, form="sparse"),
-    Family("features.text.meaning", cost=2200, columns=384, views=("raw",), size=1600, files=("sentence_encoder",)),
+    Family("features.text.meaning", cost=7000, columns=768, views=("raw",), size=3100, files=("sentence_encoder",)),
     Family("features.text.sequences", cost=1, columns=0, views=("raw", "clean"), size=100, form="texts"),
 )

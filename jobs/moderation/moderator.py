@@ -1,7 +1,10 @@
 """The stored model, which gives each post a probability and an action."""
 
+import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +14,18 @@ from ...data.texts import as_texts
 from ...stacking.explanation import as_text, largest, word_effects
 from ...stacking.stored_stack import StoredStack
 from ...steps.progress import Progress
+from ...steps.row_tables import chunks
 from ...steps.threads import each
 from .actions import ALLOW, BLOCK, REVIEW, Thresholds
 from .policies import Policies
 from .post_table import Headings, PostTable
-from .posts import NUMBER, Posts, bare_posts, spans_of
+from .posts import NUMBER, Posts, bare_posts, spans_of, texts_of
 from .task import TASK
 
 _WORDS_SHOWN = 5
-# Each word that is left out costs a prediction of the whole text.
-_LONGEST_EXPLAINED = 3000
+_EXPLAINED_AT_ONCE = 500
+# Each word that is left out costs a prediction, so only about 40 words are tried.
+_PASSAGE = re.compile(r".{1,250}(?:\s|$)|.{250}", re.DOTALL)
 
 
 class Moderator:
@@ -35,7 +40,7 @@ class Moderator:
         self._always_known: list[str] = stored["always_known"]
         self._policies = Policies(self.shelf.path("policies"), stored["policies"]) if stored["policies"] else None
 
-    def score(self, texts: Sequence[str], explain: bool = False) -> list[dict]:
+    def score(self, texts: Sequence[str], explain: bool = False) -> list[dict[str, Any]]:
         """For posts of which only the text is known: what `score` would add to each one's row."""
         added = {
             name: values.tolist() for name, values in self.added_columns(bare_posts(as_texts(texts)), explain).items()
@@ -59,18 +64,21 @@ class Moderator:
         return added
 
     def word_effects(self, posts: pa.Table) -> list[dict[str, float]]:
-        """The words that moved each post's log odds most, and by how much."""
+        """The words that moved each post's log odds most, and by how much. In a long post, in its worst passage."""
+        return [words for span in chunks(0, len(posts), _EXPLAINED_AT_ONCE) for words in self._effects(posts[span])]
+
+    def _effects(self, posts: pa.Table) -> list[dict[str, float]]:
         posts = self._completed(posts)
 
-        def effects(row: int) -> dict[str, float]:
-            def score(texts: pa.Array) -> np.ndarray:
-                variants = posts.take(np.full(len(texts), row))
-                return self._probabilities(variants.set_column(variants.column_names.index("text"), "text", texts))
+        def score(rows: np.ndarray, texts: pa.Array) -> np.ndarray:
+            return self._probabilities(posts.drop_columns("text").take(rows).append_column("text", texts))
 
-            (found,) = word_effects([as_texts([posts["text"][row].as_py()[:_LONGEST_EXPLAINED]])], score)
-            return largest(found, _WORDS_SHOWN)
-
-        return list(map(effects, range(len(posts))))
+        passages = [_PASSAGE.findall(text) or [""] for text in texts_of(posts).to_pylist()]
+        counts = list(map(len, passages))
+        scores = score(np.repeat(np.arange(len(posts)), counts), as_texts(chain(*passages)))
+        of_posts = np.split(scores, np.cumsum(counts)[:-1])
+        worst = as_texts(own[found.argmax()] for own, found in zip(passages, of_posts, strict=True))
+        return [largest(found, _WORDS_SHOWN) for found in word_effects([worst], score)]
 
     def say_what_is_lacking(self, given: PostTable, progress: Progress) -> None:
         lacking = [role for role in ("name", "title", "author") if self.headings[role] and not given.headings[role]]

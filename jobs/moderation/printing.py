@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def train(trained: "Trained") -> None:
     if not trained.models:
         print(f"No model was trained yet. {NEEDED}.")
-        print("Start `qastack serve`, judge the posts that its page /moderation proposes, and then train again.")
+        print("Start `qastack serve`, judge the posts that its page Review posts proposes, and then train again.")
         return
     model_scores(trained.models)
     print("\naction    from probability   of all posts   of bad posts   precision")

@@ -1,5 +1,6 @@
 """What a reviewer should read next, and what they decided."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -60,19 +61,26 @@ class ReviewQueue:
     def exists(self) -> bool:
         return self.store.path.exists() or (self._folder / BACKLOG).exists()
 
-    def next(self, top: int = 10) -> list[QueuedPost]:
-        """Held posts, the worst first, with spot checks among them. After those, posts that are worth a label."""
-        worst, spot_checks = self.store.worst(checked_count(top)), self.store.spot_checks(top)
-        chosen: dict[int, Row] = {}
-        turns = count(self.store.counts()["judged"] + 1)
-        while len(chosen) < top and (worst or spot_checks):
+    def next(self, top: int = 10, without: Collection[str] = ()) -> list[QueuedPost]:
+        """Held posts, the worst first, with spot checks among them. After those, posts that are worth a label.
+
+        `without` holds the keys of posts that the reviewer already has.
+        """
+        wanted = checked_count(top) + len(without)
+        chosen = _without(self._held(wanted), without)
+        if len(chosen) < top and (backlog := self._backlog()):
+            proposals = backlog.proposals(self.store.verdicts(), self.store.examples(), wanted + len(chosen))
+            chosen += _without(({"post": post} for post in proposals), [*without, *(post.key for post in chosen)])
+        return chosen[:top]
+
+    def _held(self, wanted: int) -> list[Row]:
+        worst, spot_checks = self.store.worst(wanted), self.store.spot_checks(wanted)
+        held, turns = {}, count(self.store.counts()["judged"] + 1)
+        while worst or spot_checks:
             takes_spot_check = not worst or (spot_checks and next(turns) % _SPOT_CHECK_EVERY == 0)
             row = (spot_checks if takes_spot_check else worst).pop(0)
-            chosen[row["post"]["key"]] = row
-        if len(chosen) < top and (backlog := self._backlog()):
-            for post in backlog.proposals(self.store.verdicts(), self.store.examples(), top):
-                chosen.setdefault(post["key"], {"post": post})
-        return list(map(QueuedPost.of, chosen.values()))[:top]
+            held[row["post"]["key"]] = row
+        return list(held.values())
 
     def judge(self, key: str, bad: bool | None) -> None:
         """The verdict is on disk when this returns. None takes it back."""
@@ -99,3 +107,7 @@ class ReviewQueue:
         """Read again whenever training has replaced it."""
         path = self._folder / BACKLOG
         return self._read_backlog(path.stat().st_mtime_ns) if path.exists() else None
+
+
+def _without(rows: Iterable[Row], keys: Collection[str]) -> list[QueuedPost]:
+    return [post for post in map(QueuedPost.of, rows) if post.key not in keys]

@@ -19,15 +19,18 @@ from ...errors import InputError
 from ...stacking.stored_stack import has_stored_model
 from ...steps.progress import Progress
 from ...steps.work import Work
-from ..service import Body, Service, Text
+from ..service import Body, Page, Service, Text
 from .moderator import Moderator
 from .post_table import PostTable, posts_in
 from .posts import posts_from_rows
 from .review_queue import QueuedPost, ReviewQueue
 from .task import TASK
 
-_MOST_COLUMNS, _MOST_EXPLAINED = 200, 100
+_MOST_COLUMNS, _MOST_EXPLAINED, _MOST_HANDED_OUT = 200, 100, 200
+_PAGE = Page("review-posts", "Review posts", "Does this break the rules?", Path(__file__).with_name("queue.js"))
 
+Cursor = Annotated[str, Query(max_length=21 * _MOST_HANDED_OUT)]
+"""The keys of the posts that were handed out and have no verdict yet."""
 Row = Annotated[dict[Text, Text | StrictBool | StrictInt | FiniteFloat | None], Field(max_length=_MOST_COLUMNS)]
 """A row of the table that `moderation score` reads."""
 RowList = Annotated[list[Row], Field(min_length=1, max_length=MAX_CANDIDATES)]
@@ -60,7 +63,7 @@ def served(work: Work, progress: Progress) -> Iterator[Service]:
 
     if has_stored_model(TASK, work):
         moderator().score(["Warm up"])
-    yield Service(_routes(work, moderator), "moderation")
+    yield Service(_routes(work, moderator), "moderation", pages=[_PAGE])
 
 
 def _routes(work: Work, moderator: Callable[[], Moderator]) -> APIRouter:
@@ -82,14 +85,17 @@ def _routes(work: Work, moderator: Callable[[], Moderator]) -> APIRouter:
         return rows[0] if isinstance(body, dict) else rows
 
     @routes.get("/queue")
-    def next_posts(top: Annotated[int, Query(ge=1, le=MAX_TOP)] = 10) -> dict[str, Any]:
-        """The posts to judge next, each with the words that moved its score; and the recall that spot checks show."""
-        posts = queue.next(top)
+    def next_posts(top: Annotated[int, Query(ge=1, le=MAX_TOP)] = 10, after: Cursor = "") -> dict[str, Any]:
+        """The posts to judge next, and the recall that spot checks show. For further posts, send `next` as `after`."""
+        handed_out = queue.store.unjudged([key for key in after.split(",") if key])
+        posts = queue.next(top, handed_out)
+        handed_out += [post.key for post in posts]
+        cursor = ",".join(handed_out) if posts and len(handed_out) <= _MOST_HANDED_OUT else None
         scored = [post for post in posts if post.probability is not None and has_stored_model(TASK, work)]
         effects = moderator().word_effects(posts_from_rows([post.fields for post in scored])) if scored else []
         words = {post.key: own for post, own in zip(scored, effects, strict=True)}
         shown = [_shown(post) | {"words": words.get(post.key, {})} for post in posts]
-        return {"posts": shown, **queue.store.counts(), "recall": queue.recall()}
+        return {"posts": shown, "next": cursor, **queue.store.counts(), "recall": queue.recall()}
 
     @routes.post("/verdicts")
     def post_verdict(verdict: Verdict) -> Verdict:

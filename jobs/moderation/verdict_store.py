@@ -86,6 +86,11 @@ class VerdictStore:
     def judged(self) -> list[Row]:
         return self._posts("bad IS NOT NULL ORDER BY key")
 
+    def unjudged(self, keys: list[str]) -> list[str]:
+        judged = "SELECT key FROM posts WHERE bad IS NOT NULL AND key IN (SELECT CAST(value AS INT) FROM json_each(?))"
+        found = {str(key) for (key,) in self._select(judged, json.dumps(keys))}
+        return [key for key in keys if key not in found]
+
     def verdicts(self) -> pa.Table | None:
         """The judged posts, with a column `label`."""
         if not (rows := self.judged()):
