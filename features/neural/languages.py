@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_DEFAULTS = (
     "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "intfloat/e5-base-v2",
     "intfloat/e5-small-v2",
     "sentence-transformers/all-MiniLM-L6-v2",
 )

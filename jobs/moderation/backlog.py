@@ -1,6 +1,7 @@
 """The training table's posts that have no label, and which of them are most worth one."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -44,10 +45,10 @@ class Backlog:
         self._posts, self._labels = table.drop_columns("label"), table["label"].to_numpy()
         self._keys, self._terms = table["key"].to_numpy(), term_batch(table)
 
-    def post(self, key: int) -> dict | None:
+    def post(self, key: int) -> dict[str, Any] | None:
         return next(iter(self._posts.filter(self._keys == key).to_pylist()), None)
 
-    def proposals(self, verdicts: pa.Table | None, examples: list[str], count: int) -> list[dict]:
+    def proposals(self, verdicts: pa.Table | None, examples: list[str], count: int) -> list[dict[str, Any]]:
         """The posts that a quick model, fitted on all that is known now, is least sure of."""
         judged = np.isin(self._keys, verdicts["key"].to_numpy() if verdicts else [])
         is_open, is_known = np.isnan(self._labels) & ~judged, ~np.isnan(self._labels) & ~judged

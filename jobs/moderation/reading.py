@@ -38,6 +38,8 @@ class Evidence:
             return cls(posts, labels, len(posts))
         overruling = verdicts["label"].take(pc.index_in(posts["key"], verdicts["key"])).to_numpy()
         others = verdicts.filter(pc.invert(pc.is_in(verdicts["key"], posts["key"])))
+        # Verdicts on posts say nothing of accounts, nor the other way round.
+        others = others.filter(pc.equal(pc.not_equal(others["name"], ""), bool(given.headings["name"])))
         labels = np.r_[np.where(np.isnan(overruling), labels, overruling), others["label"].to_numpy()]
         both = pa.concat_tables([posts, others], promote_options="default").select(posts.column_names)
         return cls(both, labels, len(posts))

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import numpy as np
 import pyarrow as pa
 from fastapi import APIRouter, Query
-from pydantic import Field, FiniteFloat, StrictBool, StrictInt
+from pydantic import Field, FiniteFloat, StrictBool, StrictInt, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from ...data.grid import cell_text
 from ...data.limits import MAX_CANDIDATES, MAX_TOP
@@ -33,13 +34,24 @@ Cursor = Annotated[str, Query(max_length=21 * _MOST_HANDED_OUT)]
 """The keys of the posts that were handed out and have no verdict yet."""
 Row = Annotated[dict[Text, Text | StrictBool | StrictInt | FiniteFloat | None], Field(max_length=_MOST_COLUMNS)]
 """A row of the table that `moderation score` reads."""
-RowList = Annotated[list[Row], Field(min_length=1, max_length=MAX_CANDIDATES)]
 
 
 class Rows(Body):
-    rows: RowList
+    """A bare list of rows, or one bare row, is also taken."""
+
+    rows: list[Row] = Field(min_length=1, max_length=MAX_CANDIDATES)
     explain: bool = False
     queue: bool = True
+    is_one_row: SkipJsonSchema[bool] = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_rows(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "rows" not in given:
+            options = {name: given[name] for name in ("explain", "queue") if name in given}
+            row = {name: value for name, value in given.items() if name not in options}
+            return {"rows": [row], "is_one_row": True, **options}
+        return {"rows": given} if isinstance(given, list) else given
 
 
 class Verdict(Body):
@@ -70,9 +82,8 @@ def _routes(work: Work, moderator: Callable[[], Moderator]) -> APIRouter:
     routes, queue = APIRouter(prefix="/moderation"), ReviewQueue(work.folder)
 
     @routes.post("/score")
-    def score(body: Rows | RowList | Row) -> Any:
+    def score(asked: Rows) -> Any:
         """One row, or a list of them, with `probability` and `action` added. The posts to review go to the queue."""
-        asked = body if isinstance(body, Rows) else Rows(rows=body if isinstance(body, list) else [body])
         if asked.explain and len(asked.rows) > _MOST_EXPLAINED:
             raise InputError(f"A request can explain up to {_MOST_EXPLAINED} rows.")
         model = moderator()
@@ -82,7 +93,7 @@ def _routes(work: Work, moderator: Callable[[], Moderator]) -> APIRouter:
             queue.store.hold(given.posts, added["probability"], added["action"], given.ids)
         columns = {name: values.tolist() for name, values in added.items()}
         rows = [row | {name: own[number] for name, own in columns.items()} for number, row in enumerate(asked.rows)]
-        return rows[0] if isinstance(body, dict) else rows
+        return rows[0] if asked.is_one_row else rows
 
     @routes.get("/queue")
     def next_posts(top: Annotated[int, Query(ge=1, le=MAX_TOP)] = 10, after: Cursor = "") -> dict[str, Any]:
