@@ -21,6 +21,7 @@ from .term_batch import QUICK_SETTINGS, term_batch
 _MOST_BYTES = 5_000_000, 1_000_000
 # Bad posts are rare, so random posts can stand in for fine ones until reviewers have found this many.
 _FEWEST_FINE = 100
+_RANDOM_EVERY = 4
 
 
 def write_backlog(path: Path, posts: pa.Table, labels: np.ndarray) -> None:
@@ -66,7 +67,11 @@ class Backlog:
             model = WeightedBags(Context(), **QUICK_SETTINGS)
             model.fit(joined([batch for batch, _ in parts]), labels)
             doubts = np.abs(model.predict(self._terms)[waiting] - 0.5)
-            waiting = waiting[np.argsort(doubts, kind="stable")]
+            turns = np.argsort(np.argsort(doubts, kind="stable")).astype(float)
+            # At first all that is in doubt may be bad, so random posts are mixed in until enough fine ones are known.
+            if fine < _FEWEST_FINE:
+                turns = np.minimum(turns, _RANDOM_EVERY * np.arange(1, len(turns) + 1) - 0.5)
+            waiting = waiting[np.argsort(turns, kind="stable")]
         return self._posts.take(waiting[:count]).to_pylist()
 
     def _rows(self, rows: np.ndarray) -> Batch:

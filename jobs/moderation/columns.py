@@ -84,7 +84,8 @@ def found_roles(table: Table, named: Roles, trained: Mapping[str, Sequence[str]]
         roles["label"] = free(*_LABEL_NAMES)[:1] or _policy_columns(rest())
     roles.setdefault("text", free(*_TEXT_NAMES, *_PROFILE_NAMES, "description")[:1])
     if not roles["text"] + roles["title"] + roles["name"]:
-        roles["text"] = (text_column(rest(), _TEXT_NAMES),)
+        labels = free(*_LABEL_NAMES, *(trained["label"] if trained else ()))
+        roles["text"] = (text_column(rest().without(labels), _TEXT_NAMES),)
     roles.setdefault("numbers", () if trained else _number_columns(rest()))
     return {role: roles[role] for role in ROLES}
 

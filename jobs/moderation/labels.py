@@ -1,6 +1,7 @@
 """Which posts are bad, from a binary label, from the name of a policy, or from a column for each policy."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,8 +50,13 @@ def labels_in(table: Table, columns: tuple[int, ...], fine: str | None) -> Label
 
 def _cells(table: Table, column: int) -> pa.Array:
     """Null where the post is not judged."""
-    cells = pc.utf8_lower(pc.utf8_trim_whitespace(table.filled_out([column]).cells(column).combine_chunks()))
+    written = table.filled_out([column]).cells(column).combine_chunks().dictionary_encode()
+    cells = pa.array(map(_plain, written.dictionary.to_pylist()), pa.large_string()).take(written.indices)
     return pc.if_else(pc.match_substring_regex(cells, _UNJUDGED), None, cells)
+
+
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).strip().rstrip(".").lower()
 
 
 def _says_yes(cell: str) -> bool:
@@ -68,7 +74,7 @@ def _named_policies(table: Table, column: int, distinct: list[str], fine: str | 
     if fine is None:
         fine_cells = {cell for cell in distinct if says_fine(cell) or cell in ("0", "false")}
     else:
-        fine_cells = {cell.strip().lower() for cell in fine.split("+")} & set(distinct)
+        fine_cells = set(map(_plain, fine.split("+"))) & set(distinct)
     # A cell may name several policies, as in "spam; abuse".
     broken = {cell: set(map(str.strip, re.split("[,;|\n]", cell))) - {""} for cell in set(distinct) - fine_cells}
     names = sorted(set().union(*broken.values()))

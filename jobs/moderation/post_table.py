@@ -45,7 +45,10 @@ class PostTable:
 def read_posts(path: Path, columns: str | None, trained: Headings | None = None, with_labels: bool = True) -> PostTable:
     """`trained` is given for a table that a stored model will score."""
     others = [*HEADINGS, *names_in(columns), *(heading for role in (trained or {}).values() for heading in role)]
-    return posts_in(read_table_or_lines(path, ("text",), columns, others), columns, trained, with_labels)
+    given = posts_in(read_table_or_lines(path, ("text",), columns, others), columns, trained, with_labels)
+    if not pc.any(pc.not_equal(given.posts["text"], "")).as_py():
+        raise given.table.error(f"has no text in any row. It was read as {given.understood}.")
+    return given
 
 
 def posts_in(table: Table, columns: str | None, trained: Headings | None, with_labels: bool) -> PostTable:

@@ -139,7 +139,7 @@ def test_with_no_labels_the_queue_starts_from_a_phrase_and_leads_to_a_model(post
         moderation.train(unlabelled, config=small)
     assert not moderation.train(unlabelled, config=small, examples=["won a prize", "you idiot"]).models
     queue = moderation.ReviewQueue()
-    assert np.mean([is_bad[post.text] for post in queue.next(10)]) >= 0.8
+    assert np.mean([is_bad[post.text] for post in queue.next(10)]) >= 0.7
     for _ in range(6):
         for post in queue.next(15):
             queue.judge(post.key, is_bad[post.text])
@@ -152,6 +152,8 @@ def test_bad_input_is_refused_and_loses_nothing(work, posts):
         moderation.train(posts[0], work=work, precision=95)
     with pytest.raises(InputError, match="Training needs 50"):
         moderation.train(posts[0][:30], work=work)
+    with pytest.raises(InputError, match="no text column"):
+        moderation.score(posts[1].drop(columns="text"), work=work)
     (work / "moderation/verdicts.sqlite").write_text("not a database")
     with pytest.raises(InputError, match="damaged"):
         moderation.train(posts[0], work=work)

@@ -34,7 +34,8 @@ def test_requests_give_the_commands_rows_and_fill_the_queue(client, work, posts)
     expected = moderation.score(posts[1], work=work, no_queue=True).to_dict("records")
     assert client.post("/moderation/score", json={"rows": rows, "queue": False}).json() == expected
     assert client.get("/moderation/queue").json()["posts"] == []
-    assert client.post("/moderation/score", json=rows[1]).json() == pytest.approx(expected[1], rel=1e-4)
+    alone = client.post("/moderation/score", json=rows[1] | {"explain": True}).json()
+    assert alone["probability"] == pytest.approx(expected[1]["probability"], rel=1e-4) and alone["explanation"]
 
     client.post("/moderation/score", json=rows)
     page, seen = {"next": ""}, []

@@ -20,7 +20,7 @@ def read(tmp_path):
     ("content", "columns", "bad", "policies"),
     [
         ("text,label|a,1|b,0|c,", None, [1, 0, np.nan], []),
-        ("Label,Message|spam,a|ham,b|Spam ,c", None, [1, 0, 1], []),
+        ("Label,Message|spam,a|ham,b|Spam ,c|Ham.,d|ｈａｍ,e", None, [1, 0, 1, 0, 0], []),
         ("text,label|a,not spam|b,spam|c,not reviewed", None, [0, 1, np.nan], []),
         ("text,label|a,ok|b,not a question|c,non-English", None, [0, 1, 1], ["non-english", "not a question"]),
         ("text,label|a,ok|b,spam; abuse|c,abuse", None, [0, 1, 1], ["abuse", "spam"]),
@@ -44,6 +44,7 @@ def test_labels(read, content, columns, bad, policies):
         ("text,label|a,spam|b,abuse", None, "fine=LABEL"),
         ("text,spam,verified|a,1,0|b,0,1", None, "which columns are policies"),
         ("text,label,created|a,1,2026-01-01|b,0,soon", None, "line 3"),
+        ("text,label|,1|,0", None, "no text in any row"),
         ("text,label|a,1", "writer=text", "ROLE=COLUMN"),
     ],
 )

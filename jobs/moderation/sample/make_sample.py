@@ -25,6 +25,8 @@ SPAM = """Earn ${number} a day from home! Visit https://example.com/cash{number}
 ABUSE = """Only an idiot would ask about {thing}.|You are a clueless moron and nobody wants you here.
 |Shut up about {thing}, you pathetic loser.|People like you should not be allowed near {thing}.
 |What a stupid answer. Go away and never come back.|Your advice on {thing} is garbage, just like you."""
+DOUBTFUL = """Did you even read the manual for {thing}?|Everyone knows that about {thing}. Try searching first.
+|That is a silly way to treat {thing}.|Good luck with {thing}; you will need it."""
 OPENINGS = "|||Hello. |Quick one: |Well. |For what it is worth: |Listen. |Update: |By the way: "
 CLOSINGS = "||| Cheers.| Any thoughts?| That is all.| Seriously.| More tomorrow.| Sent from my phone."
 TRAINING_ROWS, TEST_ROWS = 900, 300
@@ -37,14 +39,17 @@ def main() -> None:
         return chance.choice(choices.replace("\n", "").split("|"))
 
     for number in range(1, TRAINING_ROWS + TEST_ROWS + 1):
-        (label,) = chance.choices(["ok", "spam", "abuse"], [82, 12, 6])
-        wording = one_of({"ok": FINE, "spam": SPAM, "abuse": ABUSE}[label])
-        text = wording.format(thing=one_of(THINGS), other=one_of(THINGS), number=chance.randrange(10, 999))
+        wordings = {"ok": FINE, "spam": SPAM, "abuse": ABUSE, "doubtful": DOUBTFUL}
+        (label,) = chance.choices(list(wordings), [76, 12, 6, 6])
+        text = one_of(wordings[label]).format(
+            thing=one_of(THINGS), other=one_of(THINGS), number=chance.randrange(10, 999)
+        )
         if label == "spam" and chance.random() < 0.15:
             text = text.replace("e", "\N{CYRILLIC SMALL LETTER IE}")
-        # A few members write most of the bad posts, and reviewers overlook a bad post now and then.
-        author = chance.randrange(25) if label != "ok" and chance.random() < 0.7 else chance.randrange(20, 200)
-        label = "ok" if label == "abuse" and chance.random() < 0.1 else label
+        # Reviewers disagree on the doubtful posts, and a few members write most of the bad ones.
+        if label == "doubtful":
+            label = "abuse" if chance.random() < 0.25 else "ok"
+        author = chance.randrange(25) if label != "ok" and chance.random() < 0.6 else chance.randrange(10, 200)
         moment += timedelta(minutes=chance.randrange(1, 300))
         rows.append([number, moment.isoformat(), f"member{author}", one_of(OPENINGS) + text + one_of(CLOSINGS), label])
     for name, part in {"train": rows[:TRAINING_ROWS], "test": rows[TRAINING_ROWS:]}.items():
