@@ -13,14 +13,15 @@ from ...features.core.columns import Numbers
 from ...features.core.ragged import Ragged, look_up
 from . import arrays
 from .catalog import Catalog
-from .matrices import NO_TAG, Matrix, Shortlist, dense_pair_products, matrix_of, pair_products, rows_of
+from .matrices import NO_TAG, Matrix, Shortlist, dense_pair_products, is_in, matrix_of, pair_products, rows_of
 from .parabel import BEAM, LEAF_TAGS, Forest
+from .similar import SimilarQuestions
 from .slice import Neighbours, Slice
-from .terms import Vocabulary, Wording
+from .terms import Vocabulary, Wording, joined_terms
 from .warm_start import tag_features, warm_features
 
 # How many tags each source adds to a question's candidates.
-_FROM_TREES, _FROM_SLICE, _FROM_NAMES, _FROM_COMPANIONS, _FROM_UNSEEN = 30, 20, 30, 12, 5
+_FROM_TREES, _FROM_SLICE, _FROM_SIMILAR, _FROM_NAMES, _FROM_COMPANIONS, _FROM_UNSEEN = 30, 20, 15, 30, 12, 5
 _LIKELY = 8
 _LEAST_SCORE = 1e-4
 
@@ -66,54 +67,68 @@ class Shortlister:
         self._unseen = np.flatnonzero(self._counts["rows"] == 0).astype(np.int32)
         self._vocabulary, self._catalog = vocabulary, vocabulary and Catalog(tags, vocabulary)
         self._slice = Slice(**arrays.load(files["slice"])) if "slice" in files else None
+        self._similar = SimilarQuestions(files["similar"], self._count) if "similar" in files else None
         self._tag_vectors = None if tag_vectors is None else tag_vectors.astype(np.float32)
 
     def candidates(self, questions: Questions, least: int = 0) -> Candidates:
         """The trees give at least `least` for each question. No question gets a tag that it already has."""
         known, wording, vectors = questions.known, questions.wording, questions.vectors
         length = max(_FROM_TREES, least) + min(int(np.diff(known.indptr).max()), BEAM * LEAF_TAGS)
-        trees = {
-            "trees": self._forest.search(questions.features, length).entries(),
-            "warm": self._warm_search(questions, length),
-        }
+        cold, warm = self._forest.search(questions.features, length).entries(), self._warm_search(questions, length)
         mentions = self._catalog.mentions(wording) if self._catalog and wording else {}
         trust = {kind: self._trust(kind, named) for kind, named in mentions.items()}
-        likely = self._likely([trees["trees"], *trust.values()], known)
+        votes, nearness = self._similar.votes(vectors) if self._similar and vectors is not None else ({}, None)
+        voted = {name: (rows_of(own), own.indices, own.data) for name, own in votes.items()}
+        halves = [(rows, tags, shares / 2) for rows, tags, shares in voted.values()]
+        likely = self._likely([cold, *trust.values(), *halves], known)
 
-        sources = [*trees.values(), self._best(trust.values(), known, _FROM_NAMES).entries()]
-        sources.append(Shortlist.of_matrix((likely + known) @ self._counts["companions"], _FROM_COMPANIONS).entries())
+        sources = [cold, warm, self._best(trust.values(), known, _FROM_NAMES).entries()]
+        company = likely + known if known.nnz else likely
+        sources.append(Shortlist.of_matrix(company @ self._counts["companions"], _FROM_COMPANIONS).entries())
         if self._slice and vectors is not None:
             sources.append(self._slice.search(vectors, _FROM_SLICE).entries())
-        sources += self._unseen_sources(questions)
-        keys = np.unique(np.concatenate([self._keys(rows, tags) for rows, tags, _ in sources]))
-        keys = keys[look_up(self._keys(rows_of(known), known.indices), keys) < 0]
-        rows, tags = (part.astype(np.int32) for part in np.divmod(keys, self._count))
+            sources.append(self._best(halves, known, _FROM_SIMILAR).entries())
+        rows, tags = self._union([*sources, *self._unseen_sources(questions)], known)
 
-        def spread(entries: Entries) -> np.ndarray:
-            """The entries' scores for the candidates, and 0 for a candidate that has none."""
-            scores, places = np.zeros(len(keys) + 1, np.float32), look_up(keys, self._keys(*entries[:2]))
-            scores[places] = entries[2]
-            return scores[:-1]
-
-        tagged = self._counts["rows"][tags]
-        scores = {name: spread(entries) for name, entries in trees.items()}
+        scores = self._spread({"trees": cold, "warm": warm} | trust | voted, rows, tags)
         scores["mean"] = pair_products(questions.features, rows, self._counts["means"], tags)
-        columns = {f"log_{name}": np.log(scores[name] + _LEAST_SCORE) for name in trees}
-        for kind, entries in trust.items():
-            scores[kind] = spread(entries)
-            columns[f"is_{kind}"] = scores[kind] > 0
-            columns[f"{kind}_recall"] = (self._counts[f"{kind}_right"][tags] + 0.5) / (tagged + 1)
-            columns[f"{kind}_rows"] = np.log1p(self._counts[f"{kind}_rows"][tags])
-        if self._catalog and wording:
-            columns |= self._catalog.likeness(wording, rows, tags)
         if vectors is not None:
             scores |= self._dense_scores(vectors, rows, tags)
-        for name, others in {"likely": likely, "known": known}.items():
-            columns |= self._company(name, others, rows, tags)
-        columns |= {"rows": np.log1p(tagged), "is_unseen": tagged == 0, "is_warm": np.diff(known.indptr)[rows] > 0}
         offsets = np.searchsorted(rows, np.arange(known.shape[0] + 1))
-        best = {f"best_{name}": Ragged(own, offsets).reduce(np.maximum, 0)[rows] for name, own in scores.items()}
-        return Candidates(rows, tags, scores | best | columns)
+        columns = {f"best_{name}": Ragged(own, offsets).reduce(np.maximum, 0)[rows] for name, own in scores.items()}
+        columns |= {f"log_{name}": np.log(scores[name] + _LEAST_SCORE) for name in ("trees", "warm")}
+        columns |= {name: np.sqrt(scores[name]) for name in voted}
+        columns |= {f"is_{kind}": scores[kind] > 0 for kind in mentions}
+        if nearness is not None:
+            columns["nearness"] = nearness[rows]
+        if self._catalog and wording:
+            columns |= self._catalog.likeness(wording, rows, tags)
+        columns |= self._company("likely", likely, rows, tags) | self._company("known", known, rows, tags)
+        columns |= self._record(tags, mentions) | {"is_warm": np.diff(known.indptr)[rows] > 0}
+        return Candidates(rows, tags, scores | columns)
+
+    def _union(self, sources: list[Entries], known: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        keys = np.unique(np.concatenate([self._keys(rows, tags) for rows, tags, _ in sources]))
+        rows, tags = (part.astype(np.int32) for part in np.divmod(keys, self._count))
+        is_new = ~is_in(known, rows, tags)
+        return rows[is_new], tags[is_new]
+
+    def _spread(self, scored: Mapping[str, Entries], rows: np.ndarray, tags: np.ndarray) -> Numbers:
+        """Each source's scores for the candidates, and 0 for a candidate that it did not score."""
+        keys, spread = self._keys(rows, tags), {}
+        for name, (own_rows, own_tags, scores) in scored.items():
+            places = look_up(keys, self._keys(own_rows, own_tags))
+            spread[name] = np.zeros(len(keys), np.float32)
+            spread[name][places[places >= 0]] = scores[places >= 0]
+        return spread
+
+    def _record(self, tags: np.ndarray, mentions: Iterable[str]) -> Numbers:
+        """How many rows had each tag, how many of those named it, and how many named it at all."""
+        tagged, columns = self._counts["rows"][tags], {}
+        for kind in mentions:
+            columns[f"{kind}_recall"] = (self._counts[f"{kind}_right"][tags] + 0.5) / (tagged + 1)
+            columns[f"{kind}_rows"] = np.log1p(self._counts[f"{kind}_rows"][tags])
+        return columns | {"rows": np.log1p(tagged), "is_unseen": tagged == 0}
 
     def _warm_search(self, questions: Questions, length: int) -> Entries:
         warm = np.flatnonzero(np.diff(questions.known.indptr))
@@ -167,8 +182,8 @@ class Shortlister:
         """Among the tags that have no rows, those whose own words or vector are nearest."""
         if not (len(self._unseen) and self._vocabulary and questions.wording):
             return []
-        title, body = map(self._vocabulary.present, questions.wording.stems)
-        found = [Shortlist.of_matrix((title + title + body) @ self._unseen_by_word, _FROM_UNSEEN).tags]
+        words = self._vocabulary.present(joined_terms(questions.wording.stems))
+        found = [Shortlist.of_matrix(words @ self._unseen_by_word, _FROM_UNSEEN).tags]
         if questions.vectors is not None:
             found.append(self._unseen_neighbours(questions.vectors, _FROM_UNSEEN))
         places = np.hstack(found)

@@ -29,7 +29,7 @@ def fit_together(
     weights, biases = np.zeros((features.shape[1], width), np.float32), np.zeros(width, np.float32)
     duals, scratch = np.zeros((rows, width), np.float32), np.empty(width, np.float32)
     matrix = features.indptr, features.indices, features.data
-    for pace in np.float32(paces):
+    for pace in np.array(paces, np.float32):
         order = random.permutation(rows)
         _sparse_pass(*matrix, order, signs, np.float32(0.5 / cost), pace, weights, biases, duals, scratch)
     return weights[:, :count], biases[:count]

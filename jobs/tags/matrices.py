@@ -1,6 +1,7 @@
 """Operations on the rows of matrices that SciPy lacks, or does too slowly for a single question."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -8,7 +9,8 @@ from scipy import sparse
 from ...features.core.jit import jit
 from ...features.core.ragged import look_up
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
+Whole: TypeAlias = int | np.integer
 NO_TAG = -1
 _TINY = np.float32(1e-12)
 
@@ -45,6 +47,10 @@ class Shortlist(NamedTuple):
         return cls.of(
             np.arange(rows + 1) * width, np.tile(np.arange(width, dtype=np.int32), rows), scores.ravel(), length
         )
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Shortlist"]) -> "Shortlist":
+        return cls(np.concatenate([part.tags for part in parts]), np.concatenate([part.scores for part in parts]))
 
     def entries(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The row, the tag and the score of each filled place."""
@@ -129,7 +135,7 @@ def dense_pair_products(left: np.ndarray, rows: np.ndarray, right: np.ndarray, t
 
 
 @jit()
-def keep_if_among_best(tags: np.ndarray, scores: np.ndarray, tag: int, score: float) -> None:
+def keep_if_among_best(tags: np.ndarray, scores: np.ndarray, tag: Whole, score: float) -> None:
     """Insert into a list that is sorted by score, and drop its last."""
     place = len(scores) - 1
     if score > scores[place]:
@@ -140,7 +146,7 @@ def keep_if_among_best(tags: np.ndarray, scores: np.ndarray, tag: int, score: fl
 
 
 @jit()
-def first_at_least(values: np.ndarray, start: int, stop: int, wanted: int) -> int:
+def first_at_least(values: np.ndarray, start: Whole, stop: Whole, wanted: Whole) -> Whole:
     """Binary search in a sorted stretch. It has no branch to mispredict, and unsigned indices spare a check."""
     count = stop - start
     while count > 1:

@@ -78,13 +78,14 @@ def fit_classifiers(
         is_positive = np.zeros((len(rows), stop - first), bool)
         is_positive[places, np.repeat(np.arange(stop - first), np.diff(edges))] = True
         own, columns = compact(rows)
-        random = np.random.default_rng([seed, parent])
+        random = np.random.default_rng([seed, int(parent)])
         weights, biases[first:stop] = fit_together(own, is_positive, cost, _PACES, random)
         column, child = np.divmod(np.flatnonzero(np.abs(weights) > _LEAST_WEIGHT * cost), stop - first)
         found.append((columns[column], (first + child).astype(np.int32), weights[column, child]))
         if done % 64 == 63:
             progress(done / len(parents))
-    return Classifiers(*map(np.concatenate, zip(*found, strict=True)), biases)
+    columns, nodes, weights = map(np.concatenate, zip(*found, strict=True))
+    return Classifiers(columns, nodes, weights, biases)
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,7 @@ class Plan:
         if self.embedded:
             vectors = {name: source for name, source in shared.items() if name.startswith("vectors:")}
             fitted["slice"] = self._step(f"slice/{fit}", "slice:slice_step", vectors | {"labels": labels}, 6)
+            fitted["similar"] = self._step(f"similar/{fit}", "similar:similar_step", vectors | {"labels": labels}, 0.2)
         return fitted
 
     def _forest(self, name: str, fit: str, rows: Mapping[str, Source], trees: int) -> Source:

@@ -42,7 +42,6 @@ class Tagged:
     understood: str
     texts: pa.Table | None = None
     """`title` and `body`."""
-    created: np.ndarray | None = None
     features: Matrix | None = None
     """Only the sparse format has these and `labels`."""
     labels: Matrix | None = None
@@ -107,16 +106,19 @@ def read_tagged(path: Path, columns: str | None, trained_columns: str | None = N
         tag_columns = tuple(next(filter(None, usual), ()))
     else:
         tag_columns = tuple(table.named(named)) or (joined_columns(table, named) if named else ())
-    if taken & set(tag_columns):
-        raise table.error(f"column {table.name(tag_columns[0])} cannot be the tags and something else too.")
+    if clash := taken & set(tag_columns):
+        raise table.error(f"column {table.name(min(clash))} cannot be the tags and something else too.")
     understood = records.understood + (f"; tags {table.name(tag_columns[0])}" if tag_columns else "")
     texts = pa.table({"title": records.titles, "body": records.bodies})
-    return Tagged(table, tag_columns, understood, texts, records.created)
+    return Tagged(table, tag_columns, understood, texts)
 
 
 def _parted_option(columns: str | None) -> tuple[str | None, str | None]:
-    """All of --columns but `tags=COLUMN`, and that column."""
+    """All of --columns but the tags, and their column: the TAGS of TEXT,TAGS or of `tags=TAGS`."""
     parts = [part.strip() for part in (columns or "").split(",") if part.strip()]
+    placed = [part for part in parts if "=" not in part]
+    if len(placed) == 2:
+        parts = [placed[0], f"tags={placed[1]}", *(part for part in parts if "=" in part)]
     own = [part for part in parts if part.lower().replace(" ", "").startswith("tags=")]
     if own[1:]:
         raise InputError(f"--columns {columns} names the tags twice. Join several columns with +.")

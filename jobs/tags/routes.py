@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import Field, StrictInt
+from fastapi import Body as RequestBody
+from pydantic import ConfigDict, Discriminator, Field, FiniteFloat, StrictBool, StrictInt, Tag
 
 from ...data.limits import MAX_TOP
 from ...errors import InputError
@@ -21,7 +22,11 @@ _MOST_ROWS, _MOST_TAGS = 1000, 1000
 
 
 class Row(Body):
-    id: Text | StrictInt | None = None
+    """As in a table, any other columns come back unchanged."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[Text, Text | StrictBool | StrictInt | FiniteFloat | None]  # pyright: ignore
+
     title: Text | None = None
     body: Text | None = None
     tags: Text | Annotated[list[Text | StrictInt], Field(max_length=_MOST_TAGS)] | None = None
@@ -34,6 +39,16 @@ RowList = Annotated[list[Row], Field(min_length=1, max_length=_MOST_ROWS)]
 
 class Rows(Body):
     rows: RowList
+
+
+def _form(body: Any) -> str:
+    return "list" if isinstance(body, list) else "rows" if isinstance(body, dict) and "rows" in body else "row"
+
+
+# The form is told first, so that a fault is reported for the form that was meant.
+Asked = Annotated[
+    Annotated[Row, Tag("row")] | Annotated[RowList, Tag("list")] | Annotated[Rows, Tag("rows")], Discriminator(_form)
+]
 
 
 def is_trained(work: Work) -> bool:
@@ -63,7 +78,7 @@ def _routes(tagger: Callable[[], Tagger]) -> APIRouter:
     routes = APIRouter(prefix="/tags")
 
     @routes.post("/suggest")
-    def suggest(body: Row | RowList | Rows) -> Any:
+    def suggest(body: Annotated[Asked, RequestBody()]) -> Any:
         """One row, or a list of them, with `suggested_tags` added. `suggestions` has the same tags' probabilities."""
         rows = body.rows if isinstance(body, Rows) else body if isinstance(body, list) else [body]
         if not all(row.model_fields_set & {"title", "body", "tags"} for row in rows):

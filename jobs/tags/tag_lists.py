@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ _ANGLED, _BARRED = r"^(?:<[^<>]+>\s*)+$", r"^\|.*\|$"
 _PRINTED = r"(?s)^(?:\[.*\]|\{.*\})$"
 # In this spelling only: `null` and `nan` are real tags.
 _NO_TAGS = r"^(?:NULL|\\N|NA|#?N/A|NaN|None|<NA>|-)$"
+# Stands for any separator. No text holds it.
+_UNIT = "\x1f"
 _RARE_MARK = 0.2
 _ROWS_TO_A_CATEGORY = 5
 
@@ -62,9 +64,10 @@ def tidy(names: pa.Array) -> pa.Array:
 def keys_of(names: pa.Array) -> pa.Array:
     """`Python` and `python` are one tag. Ids such as `aB3x` and `Ab3x` stay apart."""
     lower = pc.utf8_lower(names)
-    return pc.if_else(
-        pc.match_substring_regex(names, r"^[\w-]*(?:\d[\w-]*[A-Z]|[a-z][A-Z][\w-]*\d)[\w-]*$"), names, lower
-    )
+    if lower.equals(names):
+        return names
+    is_id = reduce(pc.and_, (pc.match_substring_regex(names, sign) for sign in (r"\d", "[a-z]", "^[^ ]+[A-Z][^ ]*$")))
+    return pc.if_else(is_id, names, lower)
 
 
 def usual_spellings(names: pa.Array) -> pa.Array:
@@ -117,15 +120,14 @@ def found_style(table: Table, cells: pa.Array) -> Style:
 def split(cells: pa.Array, marks: str) -> TagLists:
     """At any of the marks. A cell in brackets of its own is parted at those, whatever the marks are."""
     is_angled, is_printed = (pc.match_substring_regex(cells, pattern) for pattern in (_ANGLED, _PRINTED))
-    unit = "\x1f"
     pattern = "[" + re.escape(marks) + (r"\s\pZ" if " " in marks else "") + "]"
-    parted = pc.replace_substring_regex(cells, pattern, unit)
+    parted = pc.replace_substring_regex(cells, pattern, _UNIT)
     if pc.any(is_angled).as_py():
-        parted = pc.if_else(is_angled, pc.replace_substring_regex(cells, "[<>]", unit), parted)
+        parted = pc.if_else(is_angled, pc.replace_substring_regex(cells, "[<>]", _UNIT), parted)
     if pc.any(is_printed).as_py():
         brackets = r"""^[\[{]\s*['"]?|['"]?\s*[\]}]$|['"]?\s*(?:,|\]\s*\[)\s*['"]?|['"]\s+['"]"""
-        parted = pc.if_else(is_printed, pc.replace_substring_regex(cells, brackets, unit), parted)
-    return TagLists.of(pc.split_pattern(parted, unit))
+        parted = pc.if_else(is_printed, pc.replace_substring_regex(cells, brackets, _UNIT), parted)
+    return TagLists.of(pc.split_pattern(parted, _UNIT))
 
 
 class TagNames:
@@ -157,7 +159,7 @@ class TagNames:
     @cached_property
     def _marks(self) -> str:
         unused = (mark for mark in SEPARATORS.values() if not _count(self.names, re.escape(mark)))
-        return "".join({*unused, self.style.mark} & set(SEPARATORS.values())) or "\x1f"
+        return _UNIT + "".join({*unused, self.style.mark} & set(SEPARATORS.values()))
 
 
 def _count(cells: pa.Array, pattern: str) -> int:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from joblib import cpu_count
 
+from ...data.markup import html_text, is_html
 from ...data.texts import as_texts, checked_count
 from ...errors import InputError
 from ...steps.progress import Progress
@@ -86,13 +87,15 @@ class Tagger:
         tags: Sequence[Tags] | None = None,
         top: int = 5,
     ) -> list[list[Suggestion]]:
-        bodies, tags = ([""] * len(titles) if own is None else own for own in (bodies, tags))
+        bodies = [""] * len(titles) if bodies is None else bodies
+        tags = [""] * len(titles) if tags is None else tags
         if not len(titles) == len(bodies) == len(tags):
             raise InputError("Give as many bodies and lists of tags as titles.")
         if not len(titles):
             return []
         if not self.reads_texts:
             raise InputError("This model was trained on the sparse format, so it cannot read texts.")
+        bodies = [html_text(body) if isinstance(body, str) and is_html([body.strip()]) else body for body in bodies]
         texts = pa.table({"title": as_texts(titles), "body": as_texts(bodies)})
         return self.named(self.shortlist(texts, self.known(self._lists(tags), len(titles)), checked_count(top)))
 
@@ -122,7 +125,7 @@ class Tagger:
             parts.append(part)
             share = len(parts) / len(spans)
             (progress or Progress()).advance(share, (time.monotonic() - started) * (1 / share - 1), ["suggesting"])
-        return Shortlist(*map(np.concatenate, zip(*parts, strict=True)))
+        return Shortlist.stacked(parts)
 
     def named(self, best: Shortlist) -> list[list[Suggestion]]:
         rows, tags, probabilities = best.entries()

@@ -1,6 +1,6 @@
 """Questions as sparse rows of weighted terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,7 +73,7 @@ class Vocabulary:
 
     @classmethod
     def fit(cls, texts: pa.Table) -> "Vocabulary":
-        return cls(fit_idf(_joined(wording.kinds) for wording in wordings(texts)))
+        return cls(fit_idf(joined_terms(wording.kinds) for wording in wordings(texts)))
 
     def weighted(self, terms: Ragged) -> Matrix:
         """A column for each bucket, so that words which training never saw still match. Each term counts once."""
@@ -125,13 +125,13 @@ class Vocabulary:
         return columns
 
 
-def _stacked(kinds: list[Ragged]) -> Ragged:
+def _stacked(kinds: Sequence[Ragged]) -> Ragged:
     """The rows of one kind below those of the last."""
     lengths = np.concatenate([[0], *(kind.lengths for kind in kinds)])
     return Ragged(np.concatenate([kind.values for kind in kinds]), np.cumsum(lengths))
 
 
-def _joined(kinds: list[Ragged]) -> Ragged:
+def joined_terms(kinds: Sequence[Ragged]) -> Ragged:
     """Each row with its terms of all kinds."""
     order = np.argsort(np.concatenate([kind.rows for kind in kinds]), kind="stable")
     return Ragged(_stacked(kinds).values[order], np.sum([kind.offsets for kind in kinds], axis=0))

@@ -70,7 +70,7 @@ def train(
         file: a table with a title, perhaps a body, and tags; or the Extreme Classification Repository's format
         descriptions (FILE): a table with the columns tag and description; it may name tags that no row has
         config (PRESET): standard; fast, which downloads nothing; or parabel, the trees alone
-        columns (ROLE=COLUMN): for any of title, body, tags and created, where the headings are not obvious
+        columns (TEXT,TAGS): or ROLE=COLUMN for any of title, body, tags and id, where the headings are not obvious
         separator (NAME): space, comma, bar, semicolon or newline, where it is not obvious what parts the tags
         encoder (NAME|DIR): the pretrained model for standard (default: sentence-transformers/all-MiniLM-L6-v2)
     """

@@ -21,7 +21,7 @@ class Embedder:
 
     def __call__(self, texts: pa.Table) -> np.ndarray:
         """Of a title and a body, or of a tag's name and description. They are stored in half precision."""
-        whole = joined(*(column.combine_chunks() for column in texts.columns), "\n")
+        whole = joined(*(column.combine_chunks() for column in texts.columns), "\n")  # pyright: ignore[reportCallIssue]
         return self._encoder.embed(pc.utf8_slice_codeunits(whole, 0, _MOST_CHARACTERS)).astype(np.float16)
 
 

@@ -75,7 +75,7 @@ def test_rows_come_back_in_order_and_known_tags_guide_but_are_not_repeated(fast)
 
 
 def test_the_server_answers_and_takes_up_a_new_tag(work):
-    question = {"id": 7, "title": "How do I clean the gutters?", "top": 3}
+    question = {"id": 7, "site": "home", "title": "How do I clean the gutters?", "top": 3}
     with routes.served(Work(work), Progress()) as service:
         client = TestClient(build_app([service], None), base_url="http://127.0.0.1")
         before = client.post("/tags/suggest", json=question).json()
@@ -147,7 +147,7 @@ def lists_in(path, columns=None):
     ],
 )
 def test_every_way_of_writing_tags_gives_the_same_tags(written, again, tmp_path):
-    lists = [["c#", ".net"], ["c++"], [], ["C#", "null", "c++"], ["c#", "aB3", "Ab3"]]
+    lists = [["c#", ".net"], ["c++"], [], ["C#", "null", "c++"], ["c#", "aB3", "ab3"]]
     pd.DataFrame({"Title": "How so?", "Tags": map(written, lists)}).to_csv(tmp_path / "q.csv", index=False)
     found, style = lists_in(tmp_path / "q.csv")
     assert found == [{tag.replace("C", "c") for tag in own} for own in lists] and style.join("ab") == again
