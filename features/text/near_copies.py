@@ -40,7 +40,7 @@ def likeness(
     index: State, known_owners: np.ndarray, sketches: np.ndarray, owners: np.ndarray, times: np.ndarray
 ) -> np.ndarray:
     """From 0 to 1, to the most alike indexed text of another owner. That text must be earlier, where both are dated."""
-    known = (index[name] for name in ("bands", "rows", "sketches", "times"))
+    known = index["bands"], index["rows"], index["sketches"], index["times"]
     return _likeness(*known, known_owners, _bands(sketches), sketches, owners, times)
 
 

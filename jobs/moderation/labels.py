@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,7 +34,7 @@ def says_fine(cell: str) -> bool:
     return bool(_FINE.fullmatch(cell))
 
 
-def labels_in(table: Table, columns: tuple[int, ...], fine: str | None) -> Labels:
+def labels_in(table: Table, columns: Sequence[int], fine: str | None) -> Labels:
     """`fine` is the user's label for a fine post, or several of them joined by +."""
     if not columns:
         return Labels(np.full(len(table), np.nan), {})

@@ -87,7 +87,7 @@ def _gives_away(values: np.ndarray, bad: np.ndarray) -> bool:
     judged = ~np.isnan(bad)
     if not judged.any():
         return False
-    auc = measure(bad[judged], np.nan_to_num(values[judged], nan=np.finfo(np.float32).min))["auc"]
+    auc = measure(bad[judged], np.nan_to_num(values[judged], nan=-np.inf))["auc"]
     return max(auc, 1 - auc) >= _GIVEAWAY_AUC
 
 
