@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from qastack import moderation
 
@@ -29,12 +30,15 @@ def request_times(work: Path, texts: list[str]) -> np.ndarray:
         try:
             port = next(found[1] for line in server.stderr or () if (found := re.search(r"http://.*:(\d+)", line)))
             connection, ends = HTTPConnection("127.0.0.1", int(port)), [time.perf_counter()]
+            before = sum(psutil.Process(server.pid).cpu_times()[:2])
             for text in texts:
                 connection.request(
                     "POST", "/moderation/score", json.dumps({"text": text}), {"Content-Type": "application/json"}
                 )
                 assert "action" in json.load(connection.getresponse())
                 ends.append(time.perf_counter())
+            used = sum(psutil.Process(server.pid).cpu_times()[:2]) - before
+            print(f"The server's processor time for one post: {1000 * used / len(texts):.1f} ms on average")
         finally:
             server.kill()
     return np.diff(ends)
