@@ -4,13 +4,12 @@ A node's classifier learns from the rows that have a tag under the node's parent
 the product of the probabilities on the way down to it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ...features.core.jit import jit
 from ...steps.step import Call
@@ -53,6 +52,10 @@ class Classifiers(NamedTuple):
     weights: np.ndarray
     biases: np.ndarray
     """One for every node of the tree, and 0 for those that belong to another part."""
+
+
+Parts = Callable[[], Iterable[tuple[int, Classifiers]]]
+"""Gives each part with its tree's number. The parts are read twice, so that only one need be in memory."""
 
 
 def fit_classifiers(
@@ -102,30 +105,33 @@ class Forest:
     """NO_TAG for a node that is no leaf."""
 
     @classmethod
-    def of(cls, orders: Sequence[np.ndarray], trees: Sequence[Sequence[Classifiers]], width: int) -> "Forest":
+    def of(cls, orders: Sequence[np.ndarray], parts: Parts, width: int) -> "Forest":
         shape = Shape(len(orders[0]))
         size = len(shape.starts)
         roots = np.arange(len(orders), dtype=np.int32) * size
-        parts = [(part, root) for root, tree in zip(roots, trees, strict=True) for part in tree]
-        cells = np.concatenate([p.features for p, _ in parts]), np.concatenate([p.nodes + root for p, root in parts])
-        weights = sparse.coo_array((np.concatenate([p.weights for p, _ in parts]), cells), (width, size * len(roots)))
+        offsets, biases = np.zeros(width + 1, np.int64), np.zeros((len(orders), size), np.float32)
+        for tree, part in parts():
+            offsets[1:] += np.bincount(part.features, minlength=width).cumsum()
+            biases[tree] += part.biases
+        nodes, values, ends = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.float32), offsets.copy()
+        for tree, part in parts():
+            _append_by_feature(part.features, part.nodes + roots[tree], part.weights, ends, nodes, values)
+        narrow = np.int32 if offsets[-1] < 2**31 else np.int64
+        weights = Matrix((values, nodes, offsets.astype(narrow)), shape=(width, biases.size))
+        weights.sort_indices()
         children = np.zeros((size, 2), np.int64)
         children[: shape.parents] = np.column_stack([shape.children[:-1], shape.children[1:]])
-        return cls(
-            weights.tocsr(),
-            np.concatenate([np.sum([part.biases for part in tree], axis=0) for tree in trees]),
-            roots,
-            np.concatenate([children + root for root in roots]),
-            np.concatenate([np.r_[np.full(shape.parents, NO_TAG), order] for order in orders]).astype(np.int32),
-        )
+        tags = np.concatenate([np.r_[np.full(shape.parents, NO_TAG), order] for order in orders])
+        all_children = np.concatenate([children + root for root in roots])
+        return cls(weights, biases.ravel(), roots, all_children, tags.astype(np.int32))
 
     @classmethod
     def fit(cls, features: Matrix, labels: Matrix, trees: int) -> "Forest":
         """In this process. Training takes the same path, as the three kinds of step below."""
         means = mean_rows(features, labels)
         orders = [_order(means, labels, seed) for seed in range(trees)]
-        fitted = [[fit_classifiers(features, labels, order, seed)] for seed, order in enumerate(orders)]
-        return cls.of(orders, fitted, features.shape[1])
+        fitted = [(seed, fit_classifiers(features, labels, order, seed)) for seed, order in enumerate(orders)]
+        return cls.of(orders, lambda: fitted, features.shape[1])
 
     def search(self, features: Matrix, length: int, beam: int = BEAM) -> Shortlist:
         """Each row's best tags, by their mean score over the trees."""
@@ -159,8 +165,13 @@ def subtrees_step(call: Call, part: int, parts: int) -> None:
 
 def forest_step(call: Call) -> dict[str, Any]:
     orders = {tree: arrays.load(path)["order"] for tree, path in call.inputs_under("order").items()}
-    trees = [[Classifiers(**arrays.load(path)) for path in call.inputs_under(tree).values()] for tree in orders]
-    forest = Forest.of(list(orders.values()), trees, arrays.load(call.inputs["features"])["features"].shape[1])
+
+    def parts() -> Iterator[tuple[int, Classifiers]]:
+        for number, tree in enumerate(orders):
+            for path in call.inputs_under(tree).values():
+                yield number, Classifiers(**arrays.load(path))
+
+    forest = Forest.of(list(orders.values()), parts, arrays.load(call.inputs["features"])["features"].shape[1])
     arrays.save(call.output, vars(forest))
     return {"weights": forest.weights.nnz}
 
@@ -172,6 +183,20 @@ def _rows(call: Call) -> tuple[Matrix, Matrix]:
 def _order(means: Matrix, labels: Matrix, seed: int) -> np.ndarray:
     """A tag that no row has stays out of the tree."""
     return ordered_tags(means, np.flatnonzero(np.bincount(labels.indices)), LEAF_TAGS, np.random.default_rng(seed))
+
+
+@jit()
+def _append_by_feature(
+    features: np.ndarray,
+    nodes: np.ndarray,
+    weights: np.ndarray,
+    ends: np.ndarray,
+    all_nodes: np.ndarray,
+    all_weights: np.ndarray,
+) -> None:
+    for i in range(len(features)):
+        end = ends[features[i]]
+        all_nodes[end], all_weights[end], ends[features[i]] = nodes[i], weights[i], end + 1
 
 
 @jit(fastmath=True, error_model="numpy")

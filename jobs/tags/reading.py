@@ -165,7 +165,8 @@ def _described(given: "str | Path | DataFrame | Mapping[str, str]") -> tuple[pa.
             raise table.error(f"needs the column `tag`, and perhaps `description`. {table.listing()}")
         names, descriptions = table.cells(name[0]).combine_chunks(), blanks(len(table))
         if found := next(filter(None, map(table.named, _DESCRIPTION_HEADINGS)), None):
-            cells = table.filled_out(found).cells(found[0])
+            # JSON leaves out the keys that have no value.
+            cells = table.filled_out(found if table.is_json else []).cells(found[0])
             descriptions = html_texts(cells) if is_html(table.sample(found[0])) else as_texts(cells)
     names = tidy(names)
     is_named = pc.not_equal(names, "")

@@ -12,7 +12,7 @@ from ...data.texts import checked_count
 from ...data.writing import ENDINGS, give_back
 from ...errors import InputError
 from ...steps.destination import check_destination
-from ...steps.progress import Progress
+from ...steps.progress import Progress, listed, one_line
 from ...steps.work import Work
 from .matrices import NO_TAG
 from .reading import read_tagged, sample_or
@@ -58,7 +58,10 @@ def suggest(
         given = read_tagged(path, as_flag(columns), tagger.shelf.description["columns"])
     rows = tagger.rows_of(given)
     progress.say(given.understood)
-    known = tagger.known(given.tags(tagger.names.split), len(given))
+    lists = given.tags(tagger.names.split)
+    known, others = tagger.known(lists, len(given)), lists.names.filter(pa.array(tagger.names.numbers(lists.names) < 0))
+    if len(others):
+        progress.say(f"The model does not know these tags: {one_line(listed(others.unique().to_pylist(), 5))}")
     if known.nnz:
         progress.say("The tags that a row already has are not suggested again. To ignore them, add --columns tags=")
     best = tagger.shortlist(rows, known, top, progress)

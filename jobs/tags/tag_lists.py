@@ -72,6 +72,8 @@ def keys_of(names: pa.Array) -> pa.Array:
 
 def usual_spellings(names: pa.Array) -> pa.Array:
     """Each distinct tag, as it is most often written, in alphabetical order."""
+    if _count(names, r"^\d+\.0$") == len(names):
+        names = pc.utf8_slice_codeunits(names, 0, -2)
     counted = pc.value_counts(names)
     spellings = pa.table({"name": counted.field("values"), "count": counted.field("counts")})
     spellings = spellings.sort_by([("count", "descending"), ("name", "descending")])["name"].combine_chunks()
@@ -105,7 +107,7 @@ def found_style(table: Table, cells: pa.Array) -> Style:
     mark = max(counts, key=counts.__getitem__)
     spaced = filled.filter(pc.match_substring_regex(filled, rf"^[^{re.escape(mark)}]*$"))
     spaced = spaced.filter(pc.match_substring_regex(spaced, r"[\s\pZ]"))
-    if counts[mark] > _RARE_MARK * len(spaced):
+    if counts[mark] > _RARE_MARK * len(spaced) and not _are_lists(spaced, split(filled, mark).names):
         return Style(f"{mark} " if 2 * _count(filled, re.escape(f"{mark} ")) > counts[mark] else mark)
     if counts[mark] or (len(spaced) and _are_categories(filled)):
         name = next(name for name, own in SEPARATORS.items() if own == mark) if counts[mark] else "comma"
@@ -142,7 +144,12 @@ class TagNames:
     def numbers(self, names: pa.Array) -> np.ndarray:
         """-1 for a tag that is not among these."""
         keys = keys_of(names).dictionary_encode()
-        numbers = [self._numbers.get(key, -1) for key in keys.dictionary.to_pylist()]
+        # pandas writes the id 12 as 12.0 in a column that has gaps.
+        find = self._numbers.get
+        numbers = [
+            find(key, find(key.removesuffix(".0"), -1) if key[0].isdecimal() else -1)
+            for key in keys.dictionary.to_pylist()
+        ]
         return np.array(numbers, np.int64)[keys.indices.to_numpy()]
 
     def split(self, cells: pa.Array) -> TagLists:
@@ -164,6 +171,12 @@ class TagNames:
 
 def _count(cells: pa.Array, pattern: str) -> int:
     return pc.sum(pc.match_substring_regex(cells, pattern), min_count=0).as_py()
+
+
+def _are_lists(spaced: pa.Array, tags: pa.Array) -> bool:
+    """Whether most words of these cells are tags elsewhere, as when two exports were joined."""
+    words = pc.utf8_split_whitespace(spaced).flatten()
+    return 4 * pc.sum(pc.is_in(words, tags), min_count=0).as_py() > 3 * len(words)
 
 
 def _are_categories(cells: pa.Array) -> bool:

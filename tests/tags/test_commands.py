@@ -153,6 +153,11 @@ def test_every_way_of_writing_tags_gives_the_same_tags(written, again, tmp_path)
     assert found == [{tag.replace("C", "c") for tag in own} for own in lists] and style.join("ab") == again
 
 
+def test_ids_that_pandas_wrote_as_floats_are_the_same_ids(tmp_path):
+    pd.DataFrame({"query": ["red boots", "socks"], "items": [12, None]}).to_csv(tmp_path / "q.csv", index=False)
+    assert lists_in(tmp_path / "q.csv", "query,items")[0] == [{"12"}, set()]
+
+
 def test_tags_with_spaces_stay_whole_in_lists_and_in_jiras_columns(tmp_path):
     issues = [{"title": "It fails", "labels": [{"name": "good first issue"}]}, {"title": "It is slow", "labels": []}]
     (tmp_path / "issues.json").write_text(json.dumps(issues))
@@ -167,6 +172,7 @@ def test_tags_with_spaces_stay_whole_in_lists_and_in_jiras_columns(tmp_path):
     [
         (TRAIN.assign(tags=["Billing issue", "Login"] * 250), {}, "may be one tag or several"),
         (TRAIN.assign(tags=["a, b", *TRAIN["tags"][1:]]), {}, "--separator space"),
+        (TRAIN.assign(tags=[*TRAIN["tags"][:250].str.replace(" ", ","), *TRAIN["tags"][250:]]), {}, "or several"),
         (TRAIN.drop(columns="tags"), {}, "no column of tags"),
         (TRAIN[:20], {}, "at least 50"),
         (TRAIN.assign(tags="one"), {}, "1 different tags"),

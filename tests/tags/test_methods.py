@@ -83,7 +83,9 @@ def test_a_wide_beam_gives_the_product_along_each_path_and_a_narrow_one_finds_th
 def test_a_tree_is_the_same_in_any_number_of_parts():
     (features, labels), order = planted(420), np.arange(420, dtype=np.int32)
     whole, parted = (
-        Forest.of([order], [[fit_classifiers(features, labels, order, 0, i, n) for i in range(n)]], features.shape[1])
+        Forest.of(
+            [order], [(0, fit_classifiers(features, labels, order, 0, i, n)) for i in range(n)].copy, features.shape[1]
+        )
         for n in (1, 11)
     )
     assert not (whole.weights != parted.weights).nnz and np.array_equal(whole.biases, parted.biases)
