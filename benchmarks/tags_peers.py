@@ -117,7 +117,7 @@ def main() -> None:
         write_matrices(given.data, Path(folder))
         for python, who in [(sys.executable, "own")] + [(given.peer_python, "peers")] * bool(given.peer_python):
             command = [python, __file__, folder, "--run", who]
-            printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+            printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
             print(*(line.partition("RESULT ")[2] for line in printed.splitlines() if "RESULT " in line), sep="\n")
 
 

@@ -42,14 +42,7 @@ def candidates_step(call: Call, fold: int) -> None:
     given, parts = arrays.load(call.inputs["labels"]), []
     for rows, questions in _practice(call, np.flatnonzero(given["folds"] == fold), given["labels"], vocabulary):
         found = shortlister.candidates(questions)
-        parts.append(
-            {
-                "table": found.table(),
-                "is_right": is_in(given["labels"][rows], found.rows, found.tags),
-                "rows": rows[found.rows],
-                "tags": found.tags,
-            }
-        )
+        parts.append({"table": found.table(), "is_right": is_in(given["labels"][rows], found.rows, found.tags)})
     arrays.save(call.output, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
