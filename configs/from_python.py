@@ -40,8 +40,8 @@ def _plain(value: Any, keys: tuple[str, ...]) -> Any:
         return [_plain(inner, keys) for inner in value]
     if isinstance(value, Path):
         return str(value)
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist(), keys)
+    if as_list := getattr(value, "tolist", None):
+        return _plain(as_list(), keys)
     if not isinstance(value, str | int | float | None):
         raise InputError(
             f"config: {'.'.join(keys)} is a number, a text, a list or a dict, not {value!r}. "

@@ -26,8 +26,6 @@ class Work:
         self.folder = folder.resolve()
         self.cache = Cache(self.folder / "cache")
         self.frames = self.folder / "frames"
-        self.model = self.folder / "model"
-        self.search = self.folder / "search"
         self.log = self.folder / "qastack.log"
         self._manifest = self.folder / "qastack.json"
         self._lock = self.folder / "qastack.lock"

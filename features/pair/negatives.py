@@ -50,14 +50,13 @@ def mine_negatives(texts: pa.Array, first: np.ndarray, second: np.ndarray, sets:
     """
     random = np.random.default_rng(0)
     ends = np.r_[first, second]
-    partner = np.zeros(len(texts), ends.dtype)
+    partner: np.ndarray = np.zeros_like(ends, shape=len(texts))
     partner[ends] = np.r_[second, first]
 
     drawn = random.permutation(len(ends))[: 3 * len(first) // 2]
     anchors = ends[drawn]
-    similar: np.ndarray = _nearest_in_other_sets(texts, sets, random)[
-        anchors, random.integers(_NEAREST, size=len(drawn))
-    ]
+    nearest = _nearest_in_other_sets(texts, sets, random)
+    similar = nearest[anchors, random.integers(_NEAREST, size=len(drawn))]
     kind = np.where(similar < 0, 2, np.arange(len(drawn)) % 3)
     others = np.choose(kind, [similar, partner[similar], random.choice(ends, len(drawn))])
 

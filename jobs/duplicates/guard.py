@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...features.pair.applying import with_plain_cases
 from ...features.pair.contrasts import guarded, tolerated_kinds
+from ...features.pair.plain_cases import with_plain_cases
 from ...stacking.gather import write_scored
 from ...stacking.metrics import threshold_for
 from ...stacking.predictions import as_predictions

@@ -22,7 +22,7 @@ def run(result: Result) -> None:
     if result.text_only:
         _text_only(result.text_only, result)
         whose = "" if result.plan.data.test_rows else " (text only, as there is no test file)"
-    if result.plan.mined_rows:
+    if result.plan.data.facts.get("mined_rows"):
         whose += ", against mined negatives"
     print(f"\nCross-validated log loss: {result.cv_log_loss:.4f}{whose}")
     print(f"Submission: {result.submission_path or 'none'}")

@@ -9,7 +9,10 @@ import pyarrow as pa
 from ...errors import InputError
 from ...features.core.texts import State
 from ...features.neural.languages import suitable_model
+from ...stacking.stored_stack import has_stored_model
 from ...steps.shelf import Shelf
+from ..duplicates.model import model_shelf
+from ..duplicates.task import TASK
 from .folder import SearchFolder
 from .pair_model import PairModel
 from .pretrained import DEFAULT_ENCODER, Pretrained, encoder_folder
@@ -31,7 +34,7 @@ def checked_encoder(name: str, folder: SearchFolder) -> str:
 
 def stored_pairs(folder: SearchFolder) -> Shelf | None:
     """The model that `qastack run` stored, with its training pairs."""
-    return Shelf(folder.work.model, "Train one with `qastack run`.") if Shelf.exists(folder.work.model) else None
+    return model_shelf(folder.work) if has_stored_model(TASK, folder.work) else None
 
 
 def origin_of(setting: str | None, shelf: Shelf | None) -> list[Any]:

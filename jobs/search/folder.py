@@ -17,8 +17,10 @@ from ...steps.work import Work
 class SearchFolder:
     def __init__(self, work: str | Path, progress: Progress) -> None:
         self.work, self.progress = Work(Path(work)), progress
+        if self.work.folder.is_file():
+            raise InputError(f"{self.work.folder} is a file, and the search needs a work folder. Name another --work.")
         self.work.check_format()
-        self._folder = self.work.search
+        self._folder = self.work.folder / "search"
         self.questions = self._folder / "questions.sqlite"
         self.snapshot = self._folder / "index.safetensors"
         self.weights = self._folder / "ranking.safetensors"

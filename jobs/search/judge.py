@@ -8,8 +8,8 @@ import pyarrow as pa
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from ...features.pair.applying import with_plain_cases
 from ...features.pair.contrasts import guarded, tolerated_kinds
+from ...features.pair.plain_cases import with_plain_cases
 from .pair_model import PairModel
 from .profile import Profile
 from .question import LIKELY, RELATED, Label, Wording, whole_text
@@ -119,9 +119,9 @@ class Judge:
     def _guarded(self, probabilities: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Near copies that contrast, as in a negation or a number, stay under 0.5."""
         probabilities = guarded(probabilities, *_sides([_compared(pair) for pair in pairs]), self._tolerated)
-        # Two tickets' titles may contrast though their bodies are no near copies. One other word is then no contrast.
+        # Titles may contrast though the bodies are no near copies, as those of sibling tasks for two platforms do.
         titles = [(title, other) if body and other_body else ("", "") for (title, body), (other, other_body) in pairs]
-        return guarded(probabilities, *_sides(titles), [*self._tolerated, "term"])
+        return guarded(probabilities, *_sides(titles), self._tolerated)
 
     def _logits(self, closeness: Closeness) -> np.ndarray:
         least = _LEAST_LEAD + _LEAD_PER_TENFOLD * np.log10(max(self._profile.size / _SMALL, 1))

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field, StrictBool, StrictFloat, StrictInt
 
 from ...data.limits import MAX_TOP
 from ...steps.progress import Progress
-from ...steps.shelf import Shelf
 from ...steps.work import Work
 from ..service import Body, Service, Text
+from .encoding import stored_pairs
 from .folder import SearchFolder
 from .index import Index
 from .pages import PAGES
@@ -78,7 +78,7 @@ class Queue(BaseModel):
 def is_trained(work: Work) -> bool:
     """Beside a stored model, an empty index is started if that is possible."""
     folder = SearchFolder(work.folder, Progress())
-    return folder.questions.exists() or (Shelf.exists(work.model) and folder.is_writable)
+    return folder.questions.exists() or (folder.is_writable and stored_pairs(folder) is not None)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from sklearn.metrics import precision_recall_curve
 import qastack
 from qastack.cli.main import main
 from qastack.data.texts import as_texts
-from qastack.features.pair.applying import with_plain_cases
+from qastack.features.pair.plain_cases import with_plain_cases
 from qastack.features.pair.rows import text_pairs
 from qastack.stacking.metrics import threshold_for
 

@@ -20,7 +20,8 @@ _LONG_TEXT = 30
 _MOST_OTHER_TERMS = 4
 _LONGEST_NAME = 3
 _EDITIONS = set(vocabulary.EDITIONS.split())
-_PARTICLES = dict(pair.split("/")[::step] for pair in vocabulary.OPPOSITE_PARTICLES.split() for step in (1, -1))
+_OPPOSED = [pair.split("/") for pair in vocabulary.OPPOSITE_PARTICLES.split()]
+_PARTICLES: dict[str, str] = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
 _SLIGHT = set(vocabulary.SLIGHT_FILLERS.split())
 _SENTENCE_ENDS = ("", ".", "?", "!", ":")
 
