@@ -101,7 +101,8 @@ def prune(work: str | Path = "work") -> int:
     Deletes the cached steps and saved DataFrames that no job's last run uses, and gives the bytes freed.
     """
     place = Work(Path(work))
-    return folders.prune(trained_tasks(place), place)
+    # A job that is no task keeps no record of its last run, so its steps stay.
+    return folders.prune(trained_tasks(place), place, spared=[job.name for job in JOBS if not job.task])
 
 
 def restore(work: str | Path = "work", *, job: str | None = None) -> str:

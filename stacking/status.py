@@ -68,11 +68,11 @@ def status(task: Task, work: Work) -> list[StepStatus]:
     return sorted(found, key=lambda entry: (kinds[entry.name] not in ("data", "features"), kinds[entry.name]))
 
 
-def prune(tasks: Sequence[Task], work: Work) -> int:
+def prune(tasks: Sequence[Task], work: Work, spared: Sequence[str]) -> int:
     """Delete the cached steps and saved DataFrames that none of the tasks' last runs uses. Gives the bytes freed."""
     with work.held():
         plans = [last_plan(task, work) for task in tasks if work.last_run(task.prefix) is not None]
-        freed = work.cache.prune(with_ancestors(step for plan in plans for step in plan.targets()))
+        freed = work.cache.prune(with_ancestors(step for plan in plans for step in plan.targets()), spared)
         used = {file for plan in plans for file in plan.request.sources().files}
         for frame in set(work.frames.glob("*/*.parquet")) - used:
             freed += frame.stat().st_size

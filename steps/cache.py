@@ -88,9 +88,10 @@ class Cache:
         for file in list(self.folder.rglob(f".*{PARTIAL}")):
             remove(file)
 
-    def prune(self, keep: Iterable[Step]) -> int:
-        """Delete every step but the finished ones among these, and return the bytes freed."""
+    def prune(self, keep: Iterable[Step], spared: Iterable[str] = ()) -> int:
+        """Delete every step but the finished ones among these, and those in the `spared` folders. Gives the bytes."""
         kept = {self._file(step, end) for step in keep if self.record(step) for end in (_RECORD, *step.outputs)}
+        kept.update(file for name in spared for file in (self.folder / name).rglob("*"))
         freed = 0
         for file in set(self.folder.rglob(f"*-{'[0-9a-f]' * _KEY_LENGTH}.*")) - kept:
             freed += file.stat().st_size

@@ -37,7 +37,7 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(obj, CodeType):
             self.imported |= {step.argval for step in dis.get_instructions(obj) if step.opname == "IMPORT_NAME"}
         # A cached function is pickled by its name, which a worker cannot find in a notebook.
-        if hasattr(obj, "cache_parameters") and _is_own_module(obj.__module__):
+        elif hasattr(obj, "cache_parameters") and _is_own_module(obj.__module__):
             return _cached, (obj.__wrapped__, obj.cache_parameters())
         return super().reducer_override(obj)
 

@@ -23,7 +23,8 @@ def test_every_qastack_command_and_the_python_example_work(in_process, sample, m
     for table, names in ((train, ("pairs.csv", "data/train.csv")), (test, ("new.csv", "data/test.csv"))):
         for name in names:
             table.to_csv(name, index=False)
-    pd.DataFrame({"id": test["test_id"], "question": test["question1"]}).to_csv("questions.csv", index=False)
+    tickets = pd.DataFrame({"id": test["test_id"], "title": test["question1"], "project": "APP"})
+    tickets.assign(duplicate_of=[""] * 99 + [test["test_id"][0]]).to_csv("tickets.csv", index=False)
     threads = sample.train.rename(columns={"question1": "question", "question2": "answer", "is_duplicate": "label"})
     threads[["question", "answer", "label"]].query("question != ''").to_csv("judged.csv", index=False)
     shutil.copy("judged.csv", "threads.csv")

@@ -92,7 +92,9 @@ def _canonical_rows(
 
     near = neighbour_pairs(segment, _NEIGHBOURS)
     near = near[judge.are_related(segment.closeness(near))]
-    links = [[numbers.get(wording, -1) for wording in label.wordings] for label in labels if label.duplicate]
+    # A later verdict overrules a mark.
+    latest = {frozenset(label.wordings): label for label in labels}.values()
+    links = [[numbers.get(wording, -1) for wording in label.wordings] for label in latest if label.duplicate]
     known = np.array([link for link in links if min(link) >= 0], np.int64).reshape(-1, 2)
     homes, of_home = cluster(len(wordings), near, score, threshold, components(len(wordings), known))
     own = np.array([numbers[wording] for wording in rows.wordings])

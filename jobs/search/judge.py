@@ -1,5 +1,6 @@
 """The probability that two questions are duplicates. Search and `dedupe` both ask here, so they agree."""
 
+import re
 from collections.abc import Sequence
 from os.path import commonprefix
 
@@ -32,15 +33,21 @@ _LEAST_LEAD, _SLOPE, _WORDS_WEIGHT = 0.6, 14.0, 0.1
 _LEAD_PER_TENFOLD, _SMALL = 0.1, 1000
 _SHIFT_SPREAD, _MOST_VERDICTS = 1.0, 1000
 _LONG_OPENING, _SHORTEST_REST = 200, 20
+_ENVIRONMENT = re.compile(
+    r"(?im)^[-*#_ ]{0,8}(?:\w{1,20} )?(?:version|os|operating system|browser|platform|device|environment)"
+    r"[*_ ]{0,4}(?::|\s{0,4}\n)[^\n]{0,80}$"
+)
 
 
 class Judge:
     def __init__(self, profile: Profile, model: PairModel | None, labels: Sequence[Label]) -> None:
         self._profile, self._model = profile, model
-        self._known = {frozenset(label.wordings): label.duplicate for label in labels}
+        # A verdict on two records with the very same text says nothing about that text.
+        self._known = {frozenset(label.wordings): label.duplicate for label in labels if len(set(label.wordings)) > 1}
         is_duplicate = np.array([label.duplicate for label in labels], bool)
         titles = _sides([(first[0], second[0]) for first, second in (label.wordings for label in labels)])
-        self._tolerated = tolerated_kinds(*titles, is_duplicate)
+        wholes = _sides([_contrasted(label.wordings) for label in labels])
+        self._tolerated = tolerated_kinds(*titles, is_duplicate) + tolerated_kinds(*wholes, is_duplicate)
         if model and model.tolerated:
             self._tolerated += model.tolerated
         self._shift = 0.0
@@ -118,7 +125,7 @@ class Judge:
 
     def _guarded(self, probabilities: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
         """Near copies that contrast, as in a negation or a number, stay under 0.5."""
-        probabilities = guarded(probabilities, *_sides([_compared(pair) for pair in pairs]), self._tolerated)
+        probabilities = guarded(probabilities, *_sides([_contrasted(pair) for pair in pairs]), self._tolerated)
         # Titles may contrast though the bodies are no near copies, as those of sibling tasks for two platforms do.
         titles = [(title, other) if body and other_body else ("", "") for (title, body), (other, other_body) in pairs]
         return guarded(probabilities, *_sides(titles), self._tolerated)
@@ -145,6 +152,12 @@ def _compared(pair: Pair) -> tuple[str, str]:
     if title and other_title and not (body and other_body):
         return title, other_title
     return whole_text(pair[0]), whole_text(pair[1])
+
+
+def _contrasted(pair: Pair) -> tuple[str, str]:
+    """Two reporters of one fault seldom have the same version or system, so those lines of a body are left out."""
+    first, second = ((title, body and (_ENVIRONMENT.sub("", body) or " ")) for title, body in pair)
+    return _compared((first, second))
 
 
 def _sides(pairs: Sequence[Sequence[str]]) -> tuple[pa.Array, pa.Array]:

@@ -77,6 +77,8 @@ class Queue(BaseModel):
 
 def is_trained(work: Work) -> bool:
     """Beside a stored model, an empty index is started if that is possible."""
+    if work.folder.is_file():
+        return False
     folder = SearchFolder(work.folder, Progress())
     return folder.questions.exists() or (folder.is_writable and stored_pairs(folder) is not None)
 

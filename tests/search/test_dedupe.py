@@ -36,6 +36,13 @@ APART = [
     *("Is 5 mg of melatonin safe for a child?", "Is 50 mg of melatonin safe for a child?"),
     *("Best book for learning C", "Best book for learning C#", "What is the value of 5", "What is the value of 5!"),
     *("Cheapest flights from Oslo to Lisbon", "Cheapest flights from Lisbon to Oslo"),
+    *(
+        "minWidth is ignored on labels",
+        "maxWidth is ignored on labels",
+        "Unlock account jsmith",
+        "Unlock account asmith",
+    ),
+    *("Onboard new hire: Maria Lopez", "Onboard new hire: Mario Lopez", "Disk full on web-a", "Disk full on web-b"),
     *(f"Order #{number} has not arrived, where is my package?" for number in range(100_000, 100_020)),
 ]
 
@@ -50,6 +57,13 @@ def clusters_of(request, tmp_path):
 def test_contrasts_stay_apart_while_typos_and_copies_join(clusters_of):
     same = ["How do I learn Python?", "How do I lern Pyhton?", "how do I  learn python"]
     assert clusters_of(question=same + APART).tolist() == [1, 1, 1, *range(2, len(APART) + 2)]
+
+
+def test_a_reporters_version_parts_no_tickets_but_another_term_in_the_title_does(clusters_of):
+    titles = [f"Export of the monthly report to {kind} fails" for kind in ("printer", "printer", "clipboard")]
+    steps = "Open the monthly report, press export and wait. A dialog then says that the export has failed."
+    bodies = [f"{steps}\nVersion: {version}" for version in ("1.2.0", "1.3.1", "1.2.0")]
+    assert clusters_of(title=titles, body=bodies).tolist() == [1, 1, 2]
 
 
 @pytest.mark.parametrize("count", [2, 4])

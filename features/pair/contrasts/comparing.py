@@ -1,5 +1,6 @@
 """The rules that say in which ways two near copies contrast."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -23,6 +24,7 @@ _EDITIONS = set(vocabulary.EDITIONS.split())
 _OPPOSED = [pair.split("/") for pair in vocabulary.OPPOSITE_PARTICLES.split()]
 _PARTICLES: dict[str, str] = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
 _SLIGHT = set(vocabulary.SLIGHT_FILLERS.split())
+_IDENTIFIER = re.compile(r"[a-z]{2}[A-Z]|[a-z]_[a-z]|[a-z]-[a-z]\b")
 _SENTENCE_ENDS = ("", ".", "?", "!", ":")
 
 
@@ -41,7 +43,20 @@ def compare(first: pa.Array, second: pa.Array) -> np.ndarray:
         one, other = sorted(text or "" for text in pair)
         if one.lower() != other.lower():
             found[row] = _kinds(difference_of(read(one), read(other)))
+            if found[row] <= 0 and _swaps_identifiers(one.split(), other.split()):
+                found[row] = Contrast.NAME.value
     return found
+
+
+def _swaps_identifiers(first: list[str], second: list[str]) -> bool:
+    """Whether one identifier stands in another's place, as minWidth and maxWidth, or web-a and web-b."""
+    if len(first) != len(second):
+        return False
+    changed = [pair for pair in zip(first, second, strict=True) if pair[0].lower() != pair[1].lower()]
+    if len(changed) != 1 or not all(map(_IDENTIFIER.search, changed[0])):
+        return False
+    one, other = (sorted(filter(str.isalnum, piece.lower())) for piece in changed[0])
+    return one != other
 
 
 def _kinds(difference: Difference | None) -> int:

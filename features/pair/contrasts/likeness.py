@@ -88,6 +88,12 @@ def is_misspelt(one: Entry, other: Entry) -> bool:
     edits = OSA.distance(first, second, score_cutoff=2)
     if edits == 1 and longer > 2 and sorted(first) == sorted(second):
         return True
+    # Maria is not Mario, nor jsmith asmith.
+    differs_at_end = first[: longer - 1] == second[: longer - 1]
+    if (one.has_capital and other.has_capital and differs_at_end) or (
+        not (one.exists or other.exists) and first[0] != second[0]
+    ):
+        return False
     # Short names and abbreviations are often one letter apart.
     is_doubtful = not (one.exists or other.exists) or (one.has_capital and other.has_capital)
     if edits == 1:
