@@ -45,7 +45,10 @@ def labels_in(table: Table, columns: Sequence[int], fine: str | None) -> Labels:
     cells = _cells(table, columns[0])
     distinct = pc.unique(cells).drop_null().to_pylist()
     if fine is None and (all(map(is_label, distinct)) or any(map(_says_yes, distinct))):
-        return Labels(_flags(table, columns[0]), {})
+        flags = _flags(table, columns[0])
+        # Under a heading such as `approved`, yes marks a fine post.
+        is_reversed = says_fine(re.sub(r"^is[ _]", "", _plain(table.name(columns[0]))))
+        return Labels(1 - flags if is_reversed else flags, {})
     return _named_policies(table, columns[0], distinct, fine)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from joblib import cpu_count
 
 from ...data.texts import as_texts
@@ -38,6 +39,7 @@ class Moderator:
         self.headings: Headings = stored["headings"]
         self.thresholds = Thresholds(**stored["thresholds"])
         self._always_known: list[str] = stored["always_known"]
+        self._longest_blocked: int = stored["longest_blocked"]
         self._policies = Policies(self.shelf.path("policies"), stored["policies"]) if stored["policies"] else None
 
     def score(self, texts: Sequence[str], explain: bool = False) -> list[dict[str, Any]]:
@@ -54,6 +56,9 @@ class Moderator:
         # The promised precision was never measured on posts that lack one of these numbers.
         for name in self._always_known:
             actions[np.isnan(posts[name].to_numpy()) & (actions == BLOCK)] = REVIEW
+        # Nor was it on posts that are far longer than the training posts.
+        is_long = pc.utf8_length(texts_of(posts)).to_numpy() > self._longest_blocked
+        actions[is_long & (actions == BLOCK)] = REVIEW
         added = {"probability": probabilities, "action": actions}
         if self._policies and len(posts):
             shares, names = self._policies.shares(posts), self._policies.names

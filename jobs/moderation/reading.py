@@ -99,8 +99,14 @@ def read(call: Call, names: list[str], columns: str | None, held_out: float) -> 
         "understood": [given.understood, f"{left}{'; policies: ' * bool(policies)}{', '.join(policies)}"],
         "headings": given.headings,
         "policies": list(policies),
+        "longest_blocked": _longest_blocked(texts_of(posts.take(judged))),
         "always_known": [name for name in numbers if not np.isnan(given.posts[name].to_numpy()).any()],
     }
+
+
+def _longest_blocked(texts: pa.Array) -> int:
+    """Twice the length of a long training post. Far beyond that, a score may rise with length alone."""
+    return max(500, int(2 * np.quantile(pc.utf8_length(texts).to_numpy(), 0.99)))
 
 
 def _set_aside(posts: pa.Table, units: np.ndarray, share: float) -> np.ndarray:

@@ -138,4 +138,9 @@ def _as_posts(rows: list[Row], moderator: Moderator) -> PostTable:
     for number, row in enumerate(rows):
         if not any(row.get(key) is not None for key in keys):
             raise table.error("has no `text`.", number)
-    return posts_in(table, None, moderator.headings, with_labels=False)
+    given = posts_in(table, None, moderator.headings, with_labels=False)
+    read = [heading for role in ("name", "title", "text") for heading in given.headings[role]]
+    for number, row in enumerate(rows):
+        if not any(row.get(header[column]) is not None for column in table.named(*read)):
+            raise table.error(f"has no `{read[-1]}`. All rows must give their text under the same key.", number)
+    return given

@@ -45,7 +45,7 @@ class ModerationPlan(Plan[ModerationConfig]):
         return [self.thresholds, *self._own_steps.values()]
 
     def shelf_extras(self) -> tuple[dict[str, Any], dict[str, Source]]:
-        entries = {name: self.data.facts[name] for name in ("headings", "policies", "always_known")}
+        entries = {name: self.data.facts[name] for name in ("headings", "policies", "always_known", "longest_blocked")}
         entries |= {**self.cache.facts(self.thresholds), **self.thresholds.settings}
         return entries, {name: step.output() for name, step in self._own_steps.items()}
 

@@ -12,6 +12,7 @@ from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
 from qastack import moderation
+from qastack.jobs.moderation.actions import Thresholds
 from qastack.jobs.moderation.routes import served
 from qastack.server.app import build_app
 from qastack.steps.progress import Progress
@@ -98,3 +99,14 @@ def test_the_page_decides_by_keyboard_with_undo_and_markup_stays_text(address, w
         assert press("b", second) == [(first.key, True)]
         assert press("u", first) == []
         assert press("f", second) == [(first.key, False)]
+
+
+def test_rows_that_name_their_text_differently_are_refused(client):
+    answer = client.post("/moderation/score", json=[{"text": "Hello"}, {"body": "Win a prize"}])
+    assert answer.status_code == 422 and "same key" in answer.json()["detail"]
+
+
+def test_a_post_far_longer_than_the_training_posts_is_never_blocked(work):
+    moderator = moderation.Moderator(work)
+    moderator.thresholds, moderator._always_known = Thresholds(review=0, block=0), []
+    assert [post["action"] for post in moderator.score(["Hello. ", "Hello. " * 1000])] == ["block", "review"]

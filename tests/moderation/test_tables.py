@@ -66,3 +66,8 @@ def test_a_username_is_an_author_beside_a_text_and_an_account_beside_a_profile(r
     assert read("username,text,label|sam,hi,0").headings["author"] == ["username"]
     accounts = read("username,bio,label|sam,I cook,0").posts
     assert (accounts["name"][0].as_py(), accounts["text"][0].as_py()) == ("sam", "sam\nI cook")
+
+
+@pytest.mark.parametrize(("heading", "bad"), [("approved", [0, 1]), ("Is_OK", [0, 1]), ("spam", [1, 0])])
+def test_yes_marks_a_fine_post_under_a_heading_that_means_fine(read, heading, bad):
+    assert read(f"text,{heading}\nHello,yes\nBuy now,no\n", f"text,{heading}").labels.bad.tolist() == bad
