@@ -5,16 +5,32 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
+import pyarrow as pa
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..data.grid import cell_text
 from ..data.limits import MAX_QUERY_CHARACTERS
+from ..data.table import Table
+from ..data.texts import as_texts
 
 Text = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS)]
 
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+def header_of(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def table_of(rows: Sequence[Mapping[str, Any]]) -> Table:
+    """A request's rows, so that they go through the same checks as a file's."""
+    header = header_of(rows)
+    columns = [pa.chunked_array([as_texts(cell_text(row.get(name)) for row in rows)]) for name in header]
+    return Table(Path("rows"), header, columns, np.arange(len(rows)), "item")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfTransformer
 
+from ...data.limits import LONGEST_TEXT
 from ..core.cleaning import prepare
 
 # A text's candidates are those within _WINDOW places of it in the list of texts that have one of its _KEY_TERMS
@@ -18,7 +19,6 @@ _NEAREST = 3
 # A text as close as this is more often an unmarked duplicate than not.
 _SUSPECT_COSINE = 0.9
 _CANDIDATES_AT_ONCE = 100_000
-_LONGEST = 2000
 
 
 class Negatives(NamedTuple):
@@ -31,7 +31,7 @@ class Negatives(NamedTuple):
 
 def duplicate_sets(texts: pa.Array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Numbers each text's set: the texts that it is paired with, through any chain, and copies of any of them."""
-    words = prepare(texts, _LONGEST).column("stem").combine_chunks()
+    words = prepare(texts, LONGEST_TEXT).column("stem").combine_chunks()
     copy_of = len(texts) + words.dictionary_encode().indices.to_numpy()
     # A blank text duplicates nothing, and so joins no two sets.
     is_worded = pc.not_equal(texts, "").to_numpy(False)
@@ -85,7 +85,7 @@ def _nearest_in_other_sets(texts: pa.Array, sets: np.ndarray, random: np.random.
 
 
 def _term_vectors(texts: pa.Array) -> sparse.csr_array:
-    terms = pc.split_pattern(prepare(texts, _LONGEST).column("stem").combine_chunks(), " ")
+    terms = pc.split_pattern(prepare(texts, LONGEST_TEXT).column("stem").combine_chunks(), " ")
     term_of = terms.flatten().dictionary_encode().indices.to_numpy()
     counts = sparse.csr_array((np.ones(len(term_of), np.float32), term_of.copy(), terms.offsets.to_numpy().copy()))
     counts.sum_duplicates()

@@ -2,22 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
 from fastapi import APIRouter
 from pydantic import Field, FiniteFloat, model_validator
 
-from ...data.grid import cell_text
 from ...data.limits import MAX_CANDIDATES
-from ...data.table import Table
-from ...data.texts import as_texts
 from ...stacking.stored_stack import has_stored_model
 from ...steps.progress import Progress
 from ...steps.work import Work
-from ..service import Body, Service, Text
+from ..service import Body, Service, Text, table_of
 from .answer_table import answers_in
 from .ranking import Ranker
 from .task import TASK
@@ -60,16 +54,9 @@ def served(work: Work, progress: Progress) -> Iterator[Service]:
     def rank(body: Rows) -> list[dict[str, Any]]:
         """The same rows in the same order, with each one's score and its rank among its question's candidates."""
         rows = [row.model_dump(exclude_unset=True) for row in body.rows]
-        added = ranker.added_columns(_as_table(rows), body.explain)
+        given = answers_in(table_of(rows), "question,answer", with_labels=False)
+        added = ranker.added_columns(given.rows, body.explain)
         columns = {name: values.tolist() for name, values in added.items()}
         return [row | {name: values[number] for name, values in columns.items()} for number, row in enumerate(rows)]
 
     yield Service(routes, "the answer ranker")
-
-
-def _as_table(rows: list[dict[str, Any]]) -> pa.Table:
-    """Through the same checks as a file's rows."""
-    header = list(dict.fromkeys(name for row in rows for name in row))
-    columns = [pa.chunked_array(as_texts(cell_text(row.get(name)) for row in rows)) for name in header]
-    table = Table(Path("rows"), header, columns, np.arange(len(rows)), "item")
-    return answers_in(table, "question,answer", with_labels=False).rows

@@ -6,21 +6,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
-import pyarrow as pa
 from fastapi import APIRouter, Query
 from pydantic import Field, FiniteFloat, StrictBool, StrictInt, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from ...data.grid import cell_text
 from ...data.limits import MAX_CANDIDATES, MAX_TOP
-from ...data.table import Table
-from ...data.texts import as_texts
 from ...errors import InputError
 from ...stacking.stored_stack import has_stored_model
 from ...steps.progress import Progress
 from ...steps.work import Work
-from ..service import Body, Page, Service, Text
+from ..service import Body, Page, Service, Text, header_of, table_of
 from .moderator import Moderator
 from .post_table import PostTable, posts_in
 from .posts import posts_from_rows
@@ -126,12 +121,10 @@ def _shown(post: QueuedPost) -> dict[str, Any]:
 
 
 def _as_posts(rows: list[Row], moderator: Moderator) -> PostTable:
-    """Through the same checks as a file's rows."""
-    header = list(dict.fromkeys(name for row in rows for name in row))
+    header = header_of(rows)
     if len(header) > _MOST_COLUMNS:
         raise InputError(f"The rows have more than {_MOST_COLUMNS} different keys.")
-    columns = [as_texts(cell_text(row.get(name)) for row in rows) for name in header]
-    table = Table(Path("rows"), header, [pa.chunked_array([cells]) for cells in columns], np.arange(len(rows)), "item")
+    table = table_of(rows)
     # A file may have one unnamed column of texts, but a request with no text is a mistake.
     trained = [heading for role in ("name", "title", "text") for heading in moderator.headings[role]]
     keys = {header[column] for column in table.named(*trained, "text", "title", "body", "name")}
